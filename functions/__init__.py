@@ -1,0 +1,1 @@
+"""One thin Lambda handler per operation; template.yaml routes to them."""
