@@ -1,0 +1,52 @@
+"""Named SQL from files, and the handle that runs it."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import psycopg
+from psycopg import sql
+
+Row = dict[str, Any]
+Query = sql.SQL | sql.Composed
+
+_STREAMED_ROWS = 200
+
+
+def load_queries(module_file: str) -> dict[str, sql.SQL]:
+    """The queries in the .sql file that shares a module's name, each under a line `-- name: its_name`."""
+    text = Path(module_file).with_suffix(".sql").read_text(encoding="utf-8")
+    _, *parts = re.split(r"^-- name: (\w+)\n", text, flags=re.MULTILINE)
+    return {name: sql.SQL(query.strip().rstrip(";")) for name, query in zip(parts[::2], parts[1::2], strict=True)}
+
+
+class Transaction:
+    """Runs queries with named parameters. `connection` is there for COPY and pipelines."""
+
+    def __init__(self, connection: psycopg.Connection[Row]) -> None:
+        self.connection = connection
+
+    def run(self, query: Query, /, **parameters: Any) -> int:
+        """The number of rows affected."""
+        return self.connection.execute(query, parameters).rowcount
+
+    def rows(self, query: Query, /, **parameters: Any) -> list[Row]:
+        return self.connection.execute(query, parameters).fetchall()
+
+    def first(self, query: Query, /, **parameters: Any) -> Row | None:
+        return self.connection.execute(query, parameters).fetchone()
+
+    def one(self, query: Query, /, **parameters: Any) -> Row:
+        (row,) = self.rows(query, **parameters)
+        return row
+
+    def value(self, query: Query, /, **parameters: Any) -> Any:
+        (value,) = self.one(query, **parameters).values()
+        return value
+
+    def stream(self, query: Query, /, **parameters: Any) -> Iterator[Row]:
+        """Any number of rows in bounded memory, all from one consistent view."""
+        with self.connection.cursor(name="stream") as cursor:
+            cursor.itersize = _STREAMED_ROWS
+            yield from cursor.execute(query, parameters)

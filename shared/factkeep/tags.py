@@ -1,0 +1,49 @@
+"""Tag bags on stores and memories, and the `tags=key:value` filter."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, RootModel, WithJsonSchema
+
+from factkeep import limits
+from factkeep.errors import InvalidInputError, ReservedTagError
+
+_RESERVED_PREFIX = "system."
+
+
+def checked(tags: dict[str, str]) -> dict[str, str]:
+    """The bag itself, if it may be written."""
+    bounds = [
+        ("keys", len(tags), limits.TAG_COUNT),
+        ("characters in a key", max(map(len, tags), default=0), limits.TAG_KEY_CHARS),
+        ("characters in a value", max(map(len, tags.values()), default=0), limits.TAG_VALUE_CHARS),
+    ]
+    for what, size, limit in bounds:
+        if size > limit:
+            raise InvalidInputError(f"tags may have at most {limit} {what}, not {size}", limit=limit)
+    if "" in tags:
+        raise InvalidInputError("tags may not have an empty key")
+    if any(key.startswith(_RESERVED_PREFIX) for key in tags):
+        raise ReservedTagError(f'tags whose key starts with "{_RESERVED_PREFIX}" are reserved')
+    return tags
+
+
+def _parse_filter(terms: Any) -> dict[str, str]:
+    pairs = [term.partition(":") for term in ([terms] if isinstance(terms, str) else terms)]
+    if not all(key and colon for key, colon, _ in pairs):
+        raise InvalidInputError("each tags filter must have the form key:value")
+    return {key: value for key, _, value in pairs}
+
+
+Tags = Annotated[dict[str, str], AfterValidator(checked)]
+TagFilter = Annotated[
+    dict[str, str],
+    BeforeValidator(_parse_filter),
+    WithJsonSchema({"type": "array", "items": {"type": "string", "pattern": "^[^:]+:"}}),
+    Field(default_factory=dict, description="key:value; repeat it to require several"),
+]
+
+
+class TagBag(RootModel[Tags]):
+    """Keys and values, both strings."""
+
+    model_config = ConfigDict(strict=True, defer_build=True)
