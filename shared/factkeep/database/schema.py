@@ -45,5 +45,5 @@ def require_servable(version: int) -> None:
 def _refuse_newer(version: int) -> None:
     if version > latest_version():
         raise SchemaMismatchError(
-            f"the database has schema {version}, newer than this release can serve ({latest_version()}): upgrade Factkeep"
+            f"the database has schema {version}, newer than this release can serve ({latest_version()})"
         )
