@@ -1,0 +1,36 @@
+"""Text as vectors. Importing this package, or asking an embedder its name, loads no model and no numpy."""
+
+import functools
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from factkeep import settings
+from factkeep.embedding import bedrock, minilm
+from factkeep.embedding.vectors import Embedder, Vector, pack, similarity, unpack
+
+__all__ = ["Embedder", "Vector", "active_name", "current", "embed_all", "minilm", "pack", "similarity", "unpack"]
+
+# Enough to hide Bedrock's latency and to fill a few cores, too few to exhaust a default request quota at once.
+_BULK_THREADS = 4
+
+
+def current() -> Embedder:
+    """The deployment's embedder. It loads its model at the first `embed`."""
+    chosen = settings.current()
+    return _embedder(chosen.embedder, chosen.model_dir)
+
+
+def active_name() -> str:
+    return current().name
+
+
+def embed_all(texts: Sequence[str]) -> list[list[Vector]]:
+    """Embed many texts, each alone, a few at a time. The first failure is raised and the rest are not tried."""
+    with ThreadPoolExecutor(_BULK_THREADS) as pool:
+        return list(pool.map(current().embed, texts))
+
+
+@functools.cache
+def _embedder(kind: str, model_dir: Path | None) -> Embedder:
+    return bedrock.Titan() if kind == "bedrock" else minilm.MiniLM(model_dir)
