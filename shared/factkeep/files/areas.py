@@ -1,11 +1,14 @@
 """The layout of the bucket, or of the data folder that stands in for it."""
 
+from collections.abc import Iterator
+
 from factkeep import errors, settings
 from factkeep.files import signed_urls
 from factkeep.files.folder import FolderFiles
 from factkeep.files.interface import Files
 
 PROJECTS = "projects"
+EXPORTS = "exports"
 INBOX = "inbox"
 JOBS = "jobs"
 
@@ -13,6 +16,11 @@ JOBS = "jobs"
 def project(project_id: str) -> Files:
     """The project's file area: what every path in a request is relative to."""
     return named(f"{PROJECTS}/{project_id}")
+
+
+def exports(project_id: str) -> Files:
+    """Answers too large for a function, reached only by the URL given to their caller, and removed after a day."""
+    return named(f"{EXPORTS}/{project_id}")
 
 
 def inbox() -> Files:
@@ -38,6 +46,15 @@ def named(area: str) -> Files:
     if config.files_dir and area == f"{PROJECTS}/{config.first_project_id}":
         root = config.files_dir
     return FolderFiles(root, lambda method, path, seconds: signed_urls.sign(method, f"{area}/{path}", seconds))
+
+
+def erase_project(project_id: str) -> Iterator[str]:
+    """Delete a project's files, yielding after each. A folder lent by `serve --files` is the user's, and is left."""
+    for top in (PROJECTS, EXPORTS, INBOX):
+        files = named(top)
+        for file in files.list(f"{project_id}/"):
+            files.delete(file.path)
+            yield file.path
 
 
 def split_key(key: str) -> tuple[str, str]:

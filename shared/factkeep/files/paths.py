@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from urllib.parse import quote
 
 from factkeep import errors
 
@@ -48,3 +49,14 @@ def confine_prefix(prefix: str) -> str:
 def join(folder: str, name: str) -> str:
     """The path of `name` inside `folder`, which it may not leave."""
     return posixpath.join(confine(folder), confine_file(name))
+
+
+def as_attachment(path: str) -> str:
+    """The Content-Disposition under which a browser saves the file, and never shows it."""
+    name = posixpath.basename(path)
+    escaped = quote(name)
+    return f'attachment; filename="{name}"' if escaped == name else f"attachment; filename*=UTF-8''{escaped}"
+
+
+def media_type(path: str) -> str:
+    return "application/x-ndjson" if path.lower().endswith((".jsonl", ".ndjson")) else "application/octet-stream"

@@ -6,7 +6,6 @@ import posixpath
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, BinaryIO
-from urllib.parse import quote
 
 import boto3
 from botocore.config import Config
@@ -87,7 +86,8 @@ class S3Files(Files):
 
     def download_url(self, path: str, *, seconds: int) -> str:
         request = self._object(path)
-        request["ResponseContentDisposition"] = f"attachment; filename*=UTF-8''{quote(posixpath.basename(path))}"
+        request["ResponseContentDisposition"] = paths.as_attachment(path)
+        request["ResponseContentType"] = paths.media_type(path)
         return self._client.generate_presigned_url("get_object", request, ExpiresIn=seconds)
 
     def _object(self, path: str) -> dict[str, Any]:

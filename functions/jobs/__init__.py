@@ -1,0 +1,1 @@
+"""Jobs: the worker, and the routes that follow its work."""

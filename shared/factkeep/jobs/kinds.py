@@ -1,0 +1,6 @@
+"""Every kind of job and the function that does it, which is imported only when such a job runs."""
+
+KINDS = {
+    "hydrate": "factkeep.swap.hydrate_job:run",
+    "snapshot": "factkeep.swap.snapshot:run_job",
+}
