@@ -1,5 +1,6 @@
 """Named SQL from files, and the handle that runs it."""
 
+import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,6 +20,11 @@ def load_queries(module_file: str) -> dict[str, sql.SQL]:
     text = Path(module_file).with_suffix(".sql").read_text(encoding="utf-8")
     _, *parts = re.split(r"^-- name: (\w+)\n", text, flags=re.MULTILINE)
     return {name: sql.SQL(query.strip().rstrip(";")) for name, query in zip(parts[::2], parts[1::2], strict=True)}
+
+
+def as_json(value: Any) -> str | None:
+    """A parameter for a json or jsonb column. None stays SQL's NULL rather than becoming JSON's null."""
+    return None if value is None else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 class Transaction:
@@ -44,6 +50,12 @@ class Transaction:
     def value(self, query: Query, /, **parameters: Any) -> Any:
         (value,) = self.one(query, **parameters).values()
         return value
+
+    def page(self, query: Query, limit: int, offset: int, /, **parameters: Any) -> tuple[list[Row], int]:
+        """One page of an ordered query, and the number of rows that it has in all."""
+        total = self.value(sql.SQL("SELECT count(*) FROM ({}) AS everything").format(query), **parameters)
+        paged = query + sql.SQL(" LIMIT %(limit)s OFFSET %(offset)s")
+        return self.rows(paged, **parameters, limit=limit, offset=offset), total
 
     def stream(self, query: Query, /, **parameters: Any) -> Iterator[Row]:
         """Any number of rows in bounded memory, all from one consistent view."""

@@ -21,11 +21,16 @@ def latest_version() -> int:
     return max(_files())
 
 
+def lock(tx: Transaction) -> None:
+    """Keep other starts and deploys waiting until this transaction ends."""
+    tx.run(SQL["lock"])
+
+
 def migrate() -> list[int]:
     """Apply what is missing, all or nothing, and return the versions applied."""
     with connect(owner=True) as connection, connection.transaction():
         tx = Transaction(connection)
-        tx.run(SQL["lock"])
+        lock(tx)
         tx.run(SQL["create_ledger"])
         applied = {row["version"] for row in tx.rows(SQL["applied"])}
         _refuse_newer(max(applied, default=0))

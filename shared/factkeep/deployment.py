@@ -1,0 +1,17 @@
+"""Making a database ready to serve: the same steps on a laptop and on deploy."""
+
+from factkeep import database
+from factkeep.access import keys
+from factkeep.database import schema
+from factkeep.projects import manage as projects
+from factkeep.projects.models import NewProject, Project
+
+
+def prepare(admin_key: str, *, slot: str = "admin") -> Project:
+    """Migrate, see that the first project exists, and make `admin_key` the admin key. Safe to repeat."""
+    schema.migrate()
+    with database.transaction() as tx:
+        schema.lock(tx)
+        project = projects.first(tx) or projects.insert(tx, NewProject(name="default"))
+        keys.install(tx, slot, admin_key, project.key, is_admin=True)
+    return project

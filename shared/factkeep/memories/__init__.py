@@ -1,0 +1,1 @@
+"""Memories, their texts and the assertion ledger."""

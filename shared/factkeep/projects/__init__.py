@@ -1,0 +1,1 @@
+"""Projects, which are the tenants, and their storage quota."""

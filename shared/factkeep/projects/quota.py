@@ -1,0 +1,44 @@
+"""The storage_bytes quota: the UTF-8 size of every text that a project's stores hold.
+
+The counter changes in the transaction that stores or erases the text, as its last step, so that the project's row is
+locked briefly and always after the store's.
+"""
+
+from factkeep import database
+from factkeep.database import Row, Transaction
+from factkeep.errors import QuotaExceededError
+
+SQL = database.load_queries(__file__)
+
+
+def charge(tx: Transaction, project_key: int, added_bytes: int) -> None:
+    """Count the change, and refuse growth past the limit."""
+    if added_bytes:
+        project = tx.one(SQL["add"], key=project_key, bytes=added_bytes)
+        if added_bytes > 0:
+            _require_within(project, project["storage_bytes_used"])
+
+
+def record(tx: Transaction, project_key: int, added_bytes: int) -> None:
+    """Count a change that is never refused."""
+    if added_bytes:
+        tx.run(SQL["add"], key=project_key, bytes=added_bytes)
+
+
+def require_room(tx: Transaction, project_key: int, added_bytes: int) -> None:
+    """Refuse ahead of the work what `charge` would refuse after it."""
+    if added_bytes > 0:
+        project = tx.one(SQL["usage"], key=project_key)
+        _require_within(project, project["storage_bytes_used"] + added_bytes)
+
+
+def _require_within(project: Row, total: int) -> None:
+    limit = project["storage_bytes_limit"]
+    if limit is not None and total > limit:
+        raise QuotaExceededError(
+            f"the project would hold {total} bytes of text; its storage_bytes quota is {limit}",
+            quota_id=project["id"].replace("proj_", "quota_", 1),
+            metric="storage_bytes",
+            limit=limit,
+            current_bytes=total,
+        )
