@@ -1,0 +1,64 @@
+-- What search derives from the texts. All of it can be made again, and none of it holds a readable word.
+-- A text is indexed exactly while a memory that is not invalidated holds it.
+
+CREATE EXTENSION IF NOT EXISTS vector;
+
+-- A store's texts as one embedder sees them. A store uses two only while it is being re-embedded.
+CREATE TABLE search_spaces (
+    key bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    store_key bigint NOT NULL REFERENCES stores,
+    embedder text NOT NULL,
+    dimensions integer NOT NULL,
+    texts_ever bigint NOT NULL DEFAULT 0,  -- never falls; numbers the blocks of postings
+    text_count bigint NOT NULL DEFAULT 0,
+    term_count bigint NOT NULL DEFAULT 0,
+    vector_count bigint NOT NULL DEFAULT 0,
+    vector_sum vector,
+    -- The HNSW index: 'none' until it is first wanted, and 'cleared' keeps it from being built unasked.
+    index_state text NOT NULL DEFAULT 'none' CHECK (index_state IN ('none', 'wanted', 'built', 'cleared')),
+    index_state_at timestamptz NOT NULL DEFAULT now(),
+    UNIQUE (store_key, embedder, dimensions)
+) WITH (fillfactor = 50);
+ALTER TABLE search_spaces ALTER vector_sum SET STORAGE PLAIN;
+
+CREATE TABLE search_texts (
+    text_key bigint PRIMARY KEY,
+    space_key bigint NOT NULL,
+    block integer NOT NULL,
+    term_count integer NOT NULL,
+    terms bytea NOT NULL,  -- the distinct terms' fingerprints, to find the postings again
+    speaker bigint,  -- the fingerprint of "ana" in "Ana: hello"
+    asks boolean NOT NULL,
+    ends_asking boolean NOT NULL
+);
+CREATE INDEX search_texts_by_space ON search_texts (space_key);
+
+-- One row lists a term's texts among 512 consecutive ones, so a query reads hundreds of rows, not tens of thousands.
+CREATE TABLE search_postings (
+    space_key bigint NOT NULL,
+    term bigint NOT NULL,
+    block integer NOT NULL,
+    entries bytea NOT NULL,  -- see search/postings.py
+    PRIMARY KEY (space_key, term, block)
+) WITH (fillfactor = 80, toast_tuple_target = 8160);
+
+-- One row per window of a text. A large space gets a partial HNSW index of its own; see search/vector_index.sql.
+CREATE TABLE search_vectors (
+    text_key bigint NOT NULL,
+    space_key bigint NOT NULL,
+    part smallint NOT NULL,
+    embedding halfvec NOT NULL,
+    PRIMARY KEY (text_key, part)
+);
+ALTER TABLE search_vectors ALTER embedding SET STORAGE PLAIN;
+CREATE INDEX search_vectors_by_space ON search_vectors (space_key);
+
+CREATE INDEX memories_by_thread ON memories (thread, key) WHERE invalidated_at IS NULL;
+
+-- Nesting the tags under their store makes one GIN lookup cover both, however many stores use the same tag.
+CREATE FUNCTION tags_in_store(store_key bigint, tags jsonb) RETURNS jsonb
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE
+AS $$ BEGIN RETURN jsonb_build_object(store_key::text, tags); END $$;
+
+CREATE INDEX memories_by_tags ON memories USING gin (tags_in_store(store_key, tags) jsonb_path_ops)
+WITH (fastupdate = off) WHERE tags IS NOT NULL;

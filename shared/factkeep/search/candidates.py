@@ -1,0 +1,115 @@
+"""The memories of a scope that are nearest to a vector, or that hold given texts, by the cheapest sure way."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from psycopg import sql
+
+from factkeep.database import Query, Transaction, load_queries
+from factkeep.embedding import Vector
+from factkeep.search import halfvec
+from factkeep.search.scope import Scope
+from factkeep.search.spaces import Space
+
+SQL = load_queries(__file__)
+
+# Below this many vectors the exact scan is as fast as the graph.
+LEAST_VECTORS_FOR_INDEX = 2000
+_GRAPH_BREADTH = 200
+# Reaching a vector through its memory costs about this many steps of a plain scan.
+_LOOKUP_COST = 8
+
+
+class Candidate(NamedTuple):
+    memory_key: int
+    text_key: int
+    similarity: float = 0.0
+
+
+class Finder:
+    """Each method returns as many memories as it is asked for, unless the scope has fewer."""
+
+    def __init__(self, tx: Transaction, scope: Scope, spaces: Sequence[Space], count: int) -> None:
+        self._tx = tx
+        self._scope = scope
+        self._count = count
+        self._active = [space for space in spaces if space.active and space.vector_count]
+        self._graphs = [s for s in self._active if s.indexed and s.vector_count >= LEAST_VECTORS_FOR_INDEX]
+        self.shortlist = self._shortlist(sum(space.text_count for space in spaces))
+
+    def _shortlist(self, text_count: int) -> list[int] | None:
+        """The keys of all texts that the identifier or the tags allow, if those are few enough to visit one by one.
+
+        Visiting n of N texts costs n lookups. Going down a ranking of all N until `count` of them
+        pass the filter costs count * N / n, so the two meet near the square root.
+        """
+        scanned = text_count - sum(space.text_count for space in self._graphs)
+        most = max(math.isqrt(2 * self._count * text_count), scanned // _LOOKUP_COST)
+        scope = self._scope
+        filters = [
+            ("tagged_texts", bool(scope.tags) and not scope.tagged_store_keys),
+            ("identified_texts", scope.identifier is not None),
+        ]
+        for name in (name for name, applies in filters if applies):
+            (row,) = self._rows(SQL[name], store_keys=list(scope.store_keys), most=most)
+            if row["text_keys"] is not None:
+                return list(set(row["text_keys"]))
+        return None
+
+    def nearest(self, vector: Vector) -> list[Candidate]:
+        """Best first, each memory by its best window."""
+        query = halfvec.to_text(vector)
+        if self.shortlist is not None:
+            keys = [space.key for space in self._active]
+            return self._nearest(SQL["of_texts"], vector=query, text_keys=self.shortlist, space_keys=keys)
+        found: list[Candidate] = []
+        scanned = {space.key for space in self._active}
+        for space in self._graphs:
+            near = self._nearest_in_graph(space, query)
+            # A graph walk gives up after so many steps, so under a strict filter it can come back short.
+            if len(near) == self._count:
+                found += near
+                scanned.remove(space.key)
+        if scanned:
+            found += self._nearest(SQL["of_spaces"], vector=query, space_keys=sorted(scanned))
+        return sorted(found, key=_best_first)[: self._count]
+
+    def holding(self, text_keys: Sequence[int]) -> list[Candidate]:
+        """The first memories that hold these texts, in the texts' order."""
+        rows = self._rows(self._scope.apply(SQL["holding"]), text_keys=list(text_keys), count=self._count)
+        return [Candidate(**row) for row in rows]
+
+    def most_important(self) -> list[Candidate]:
+        """What to offer when a query says nothing about the memories."""
+        if self.shortlist is None:
+            memories, keys = SQL["newest_of_stores"], list(self._scope.store_keys)
+        else:
+            memories, keys = SQL["memories_of_texts"], self.shortlist
+        query = SQL["most_important"].format(memories=self._scope.apply(memories))
+        return [Candidate(**row) for row in self._rows(query, keys=keys, count=self._count)]
+
+    def _nearest_in_graph(self, space: Space, vector: str) -> list[Candidate]:
+        self._tx.run(SQL["tune_graph"], breadth=str(max(_GRAPH_BREADTH, self._count)))
+        # A partial index serves only a query that spells its condition out.
+        literals = {"space_key": sql.Literal(space.key), "dimensions": sql.Literal(space.dimensions)}
+        return self._nearest(SQL["of_graph"].format(**literals), vector=vector)
+
+    def _nearest(self, vectors: Query, **parameters: Any) -> list[Candidate]:
+        query = self._scope.apply(SQL["nearest"], vectors=vectors)
+        limit = self._count
+        while True:
+            rows = sorted((Candidate(**row) for row in self._rows(query, count=limit, **parameters)), key=_best_first)
+            best: dict[int, Candidate] = {}
+            for row in rows:
+                best.setdefault(row.memory_key, row)
+            if len(best) >= self._count or len(rows) < limit:
+                return list(best.values())[: self._count]
+            limit *= 4  # the windows of a few long texts took the places
+
+    def _rows(self, query: Query, **parameters: Any) -> list[dict[str, Any]]:
+        return self._tx.connection.execute(query, self._scope.parameters | parameters, binary=True).fetchall()
+
+
+def _best_first(candidate: Candidate) -> tuple[float, int]:
+    return -candidate.similarity, -candidate.memory_key

@@ -1,0 +1,83 @@
+-- Stores differ in size by a factor of a million and statistics lag behind bulk loads, so no plan here is left to
+-- estimates. A subquery that ends in OFFSET 0 or LIMIT is planned by itself and has one index to choose; LATERAL
+-- fixes the order of the join; `+ 0` hides a column from its index.
+
+-- name: identified_texts
+SELECT CASE WHEN count(*) <= %(most)s::bigint THEN coalesce(array_agg(text_key), ARRAY[]::bigint[]) END AS text_keys
+FROM (
+    SELECT m.text_key
+    FROM unnest(%(store_keys)b::bigint[]) AS s (key), LATERAL (
+        -- Only the index on identifiers has this order.
+        SELECT text_key FROM memories
+        WHERE store_key = s.key AND identifier BETWEEN %(identifier)s::text AND %(identifier)s::text
+          AND invalidated_at IS NULL
+        ORDER BY identifier, key
+        LIMIT %(most)s::bigint + 1
+    ) m
+    LIMIT %(most)s::bigint + 1
+) few;
+
+-- name: tagged_texts
+SELECT CASE WHEN count(*) <= %(most)s::bigint THEN coalesce(array_agg(text_key), ARRAY[]::bigint[]) END AS text_keys
+FROM (
+    SELECT m.text_key
+    FROM unnest(%(store_keys)b::bigint[]) AS s (key), LATERAL (
+        SELECT text_key FROM memories
+        WHERE tags_in_store(store_key, tags) @> tags_in_store(s.key, %(tags)s::jsonb) AND tags IS NOT NULL
+        OFFSET 0
+    ) m
+    LIMIT %(most)s::bigint + 1
+) few;
+
+-- name: nearest
+SELECT m.key AS memory_key, m.text_key, -v.distance AS similarity
+FROM ({vectors} OFFSET 0) v, LATERAL (SELECT * FROM memories WHERE text_key = v.text_key OFFSET 0) m
+WHERE {in_scope}
+ORDER BY v.distance
+LIMIT %(count)s::bigint;
+
+-- name: of_spaces
+SELECT text_key, embedding <#> %(vector)s::halfvec AS distance
+FROM search_vectors
+WHERE space_key = ANY(%(space_keys)b::bigint[])
+ORDER BY distance
+
+-- name: of_texts
+SELECT text_key, embedding <#> %(vector)s::halfvec AS distance
+FROM search_vectors
+WHERE text_key = ANY(%(text_keys)b::bigint[]) AND space_key + 0 = ANY(%(space_keys)b::bigint[])
+ORDER BY distance
+
+-- name: of_graph
+SELECT text_key, embedding::halfvec({dimensions}) <#> %(vector)s::halfvec AS distance
+FROM search_vectors
+WHERE space_key + 0 = {space_key}
+ORDER BY distance
+
+-- name: tune_graph
+SELECT set_config('hnsw.ef_search', %(breadth)s, true), set_config('hnsw.iterative_scan', 'relaxed_order', true);
+
+-- name: holding
+SELECT m.key AS memory_key, m.text_key
+FROM unnest(%(text_keys)b::bigint[]) WITH ORDINALITY AS t (key, position),
+     LATERAL (SELECT * FROM memories WHERE text_key = t.key OFFSET 0) m
+WHERE {in_scope}
+ORDER BY t.position
+LIMIT %(count)s::bigint;
+
+-- name: most_important
+SELECT key AS memory_key, text_key FROM ({memories}) m ORDER BY importance DESC, key DESC LIMIT %(count)s::bigint;
+
+-- name: newest_of_stores
+SELECT newest.*
+FROM unnest(%(keys)b::bigint[]) AS s (key), LATERAL (
+    SELECT m.key, m.text_key, m.importance
+    FROM (SELECT * FROM memories WHERE store_key = s.key ORDER BY created_at DESC, key DESC OFFSET 0) m
+    WHERE {in_scope}
+    LIMIT 2000
+) newest
+
+-- name: memories_of_texts
+SELECT m.key, m.text_key, m.importance
+FROM (SELECT * FROM memories WHERE text_key = ANY(%(keys)b::bigint[]) OFFSET 0) m
+WHERE {in_scope}

@@ -1,0 +1,96 @@
+"""Upkeep of the derived tables. Every function runs in the caller's transaction, under the store's lock."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+
+from factkeep import embedding
+from factkeep.database import Transaction, load_queries
+from factkeep.embedding import Vector
+from factkeep.search import halfvec, postings, words
+
+SQL = load_queries(__file__)
+
+Entry = tuple[int, str, Sequence[Vector]]
+"""A text's key, its content, and the active embedder's vectors for it."""
+
+
+def add(tx: Transaction, store_key: int, entries: Sequence[Entry]) -> None:
+    """Make texts findable, passing over those that already are."""
+    fresh = {entry[0]: entry for entry in entries}
+    for row in tx.rows(SQL["indexed"], text_keys=list(fresh)):
+        del fresh[row["text_key"]]
+    if not fresh:
+        return
+    embedder = embedding.current()
+    space = tx.one(
+        SQL["open_space"], store_key=store_key, embedder=embedder.name, dimensions=embedder.dimensions, count=len(fresh)
+    )
+    _add_vectors(tx, space["key"], fresh.values())
+    term_count = _add_words(tx, space["key"], space["texts_ever"] - len(fresh), fresh.values())
+    tx.run(SQL["count_added"], space_key=space["key"], text_keys=list(fresh), term_count=term_count)
+
+
+def remove(tx: Transaction, store_key: int, text_keys: Collection[int]) -> None:
+    """Forget texts that no valid memory holds any more, passing over those not indexed."""
+    gone: dict[tuple[int, int, int], set[int]] = defaultdict(set)
+    for text in tx.rows(SQL["remove_texts"], store_key=store_key, text_keys=list(text_keys)):
+        for term in postings.unpack(text["terms"]):
+            gone[text["space_key"], term, text["block"]].add(text["text_key"])
+    if not gone:
+        return
+    spaces, terms, blocks = map(list, zip(*gone, strict=True))
+    rows = tx.rows(SQL["read_postings"], spaces=spaces, terms=terms, blocks=blocks)
+    kept = [postings.without(row["entries"], keys) for row, keys in zip(rows, gone.values(), strict=True)]
+    tx.run(SQL["rewrite_postings"], spaces=spaces, terms=terms, blocks=blocks, entries=kept)
+
+
+def vectors_of(tx: Transaction, text_keys: Collection[int]) -> dict[int, list[Vector]]:
+    """The active embedder's vectors of those texts that have some."""
+    embedder = embedding.current()
+    found: dict[int, list[Vector]] = {}
+    for row in tx.rows(
+        SQL["vectors_of"], text_keys=list(text_keys), embedder=embedder.name, dimensions=embedder.dimensions
+    ):
+        found.setdefault(row["text_key"], []).append(halfvec.from_binary(row["embedding"]))
+    return found
+
+
+def drop_store(tx: Transaction, store_key: int) -> None:
+    """Erase all that was derived from a store. The store's own row cannot be deleted before this."""
+    for space in tx.rows(SQL["drop_spaces"], store_key=store_key):
+        tx.run(SQL["empty_space"], space_key=space["key"])
+
+
+def _add_vectors(tx: Transaction, space_key: int, entries: Collection[Entry]) -> None:
+    with tx.connection.cursor().copy(SQL["copy_vectors"]) as copy:
+        copy.set_types(["int8", "int8", "int2", "bytea"])
+        for text_key, _, vectors in entries:
+            for part, vector in enumerate(vectors):
+                copy.write_row((text_key, space_key, part, halfvec.to_binary(vector)))
+
+
+def _add_words(tx: Transaction, space_key: int, texts_before: int, entries: Collection[Entry]) -> int:
+    """Write the texts' rows and postings, and return how many terms they hold in all."""
+    lists: dict[tuple[int, int], list[int]] = defaultdict(list)
+    term_count = 0
+    with tx.connection.cursor().copy(SQL["copy_texts"]) as copy:
+        copy.set_types(["int8", "int8", "int4", "int4", "bytea", "int8", "bool", "bool"])
+        for position, (text_key, content, _) in enumerate(entries, texts_before):
+            block = position // postings.BLOCK_TEXTS
+            terms = words.terms(content)
+            counts = Counter(map(words.fingerprint, terms))
+            once = postings.entry(text_key, 1, len(terms))
+            for term, count in counts.items():
+                lists[term, block].append(once if count == 1 else postings.entry(text_key, count, len(terms)))
+            term_count += len(terms)
+            speaker = words.speaker(content)
+            manner = (words.fingerprint(speaker) if speaker else None, words.asks(content), words.ends_asking(content))
+            copy.write_row((text_key, space_key, block, len(terms), postings.pack(list(counts)), *manner))
+    tx.run(
+        SQL["append_postings"],
+        space_key=space_key,
+        terms=[term for term, _ in lists],
+        blocks=[block for _, block in lists],
+        entries=[postings.pack(entries) for entries in lists.values()],
+    )
+    return term_count

@@ -1,0 +1,33 @@
+"""The memories that a write is compared with."""
+
+from collections.abc import Sequence
+
+from psycopg import sql
+
+from factkeep import embedding
+from factkeep.database import Transaction
+from factkeep.embedding import Vector
+from factkeep.search import indexing, spaces
+from factkeep.search.candidates import Finder
+from factkeep.search.scope import Scope
+
+# Long texts come up by one window and may then fall behind as a whole.
+_SPARE_CANDIDATES = 4
+# Vectors are stored as float16: further digits are noise, and would put a text's twin at 0.99999.
+_DIGITS = 4
+
+
+def nearest(
+    tx: Transaction, store_key: int, identifier: str, vectors: Sequence[Vector], visible: sql.Composable, count: int
+) -> list[tuple[int, float]]:
+    """Keys and similarities of the most alike valid memories with this identifier, best first."""
+    if not vectors:
+        return []
+    known = spaces.of_stores(tx, [store_key])
+    finder = Finder(tx, Scope([store_key], visible, identifier), known, count + _SPARE_CANDIDATES)
+    # Many texts may share an opening or a signature, but few share both.
+    ends = dict.fromkeys([vectors[0], vectors[-1]])
+    texts = {found.memory_key: found.text_key for end in ends for found in finder.nearest(end)}
+    stored = indexing.vectors_of(tx, set(texts.values()))
+    alike = [(key, round(embedding.similarity(vectors, stored[text]) or 0.0, _DIGITS)) for key, text in texts.items()]
+    return sorted(alike, key=lambda pair: (-pair[1], -pair[0]))[:count]

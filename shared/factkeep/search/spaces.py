@@ -1,0 +1,49 @@
+"""A store's texts as one embedder sees them: the unit of statistics and of the vector index."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from factkeep import embedding, settings
+from factkeep.database import Transaction, load_queries
+
+SQL = load_queries(__file__)
+
+
+@dataclass(frozen=True, slots=True)
+class Space:
+    key: int
+    store_key: int
+    embedder: str
+    dimensions: int
+    text_count: int
+    term_count: int
+    vector_count: int
+    vector_sum: bytes  # as `vector_send` gives it
+    index_state: Literal["none", "wanted", "built", "cleared"]
+    index_state_at: datetime
+    index_valid: bool
+
+    @property
+    def active(self) -> bool:
+        """Whether its vectors may be compared with those that the deployment makes now."""
+        embedder = embedding.current()
+        return (self.embedder, self.dimensions) == (embedder.name, embedder.dimensions)
+
+    @property
+    def outdated(self) -> bool:
+        return self.text_count > 0 and not self.active
+
+    @property
+    def indexed(self) -> bool:
+        return self.index_state == "built" and self.index_valid and settings.current().vector_index == "on"
+
+
+def of_stores(tx: Transaction, store_keys: Sequence[int]) -> list[Space]:
+    rows = tx.connection.execute(SQL["of_stores"], {"store_keys": list(store_keys)}, binary=True)
+    return [Space(**row) for row in rows]
+
+
+def index_name(space_key: int) -> str:
+    return f"search_hnsw_{space_key}"
