@@ -2,22 +2,344 @@ AWSTemplateFormatVersion: "2010-09-09"
 Transform: AWS::Serverless-2016-10-31
 Description: Factkeep, long-term memory for AI agents
 
+Parameters:
+  Embedder:
+    Description: minilm runs inside the functions at no extra cost; bedrock calls Amazon Titan Text Embeddings v2.
+    Type: String
+    AllowedValues: [minilm, bedrock]
+    Default: minilm
+  MinCapacity:
+    Description: The database's least capacity, in ACUs. At 0 it pauses when idle, and takes about 15 s to wake.
+    Type: Number
+    MinValue: 0
+    MaxValue: 256
+    Default: 0
+  MaxCapacity:
+    Description: The database's greatest capacity, in ACUs of about 2 GiB each. It also sets the connection limit.
+    Type: Number
+    MinValue: 1
+    MaxValue: 256
+    Default: 8
+  RequestsPerSecond:
+    Description: The rate for each route above which the gateway answers 429.
+    Type: Number
+    MinValue: 1
+    Default: 200
+  Zones:
+    Description: With 2, a standby database instance and a second set of endpoints outlast the loss of a zone.
+    Type: Number
+    AllowedValues: [1, 2]
+    Default: 1
+  AlarmEmail:
+    Description: Where alarms go. Optional.
+    Type: String
+    Default: ""
+  DatabaseSnapshot:
+    Description: A cluster snapshot to restore. Optional. Any change of this value replaces the database.
+    Type: String
+    Default: ""
+
 Globals:
+  HttpApi:
+    FailOnWarnings: true
+    DefaultRouteSettings:
+      ThrottlingRateLimit: !Ref RequestsPerSecond
+      ThrottlingBurstLimit: !Ref RequestsPerSecond
+    AccessLogSettings:
+      DestinationArn: !GetAtt AccessLog.Arn
+      # The route, never the path or the query, which can hold users' text.
+      Format: >-
+        {"request_id": "$context.requestId", "time": "$context.requestTime", "ip": "$context.identity.sourceIp",
+        "route": "$context.routeKey", "status": "$context.status", "ms": "$context.responseLatency",
+        "bytes": "$context.responseLength", "error": "$context.integrationErrorMessage"}
   Function:
     Runtime: python3.13
     CodeUri: functions/
     Timeout: 29
+    MemorySize: 1769  # one whole core
+    Layers: [!Ref DomainLayer]
+    LoggingConfig: {LogGroup: !Ref FunctionLog}
+    VpcConfig:
+      SecurityGroupIds: [!GetAtt Network.Outputs.FunctionGroup]
+      SubnetIds: [!GetAtt Network.Outputs.FirstSubnet, !GetAtt Network.Outputs.SecondSubnet]
+    Environment:
+      Variables:
+        FACTKEEP_DATABASE_URL: !Sub
+          postgresql://${Database.Outputs.Host}:5432/factkeep?sslmode=verify-full&sslrootcert=/opt/rds-ca.pem
+        FACTKEEP_DATABASE_SECRET: !GetAtt Database.Outputs.ServiceSecret
+        FACTKEEP_DATABASE_OWNER_SECRET: !GetAtt Database.Outputs.OwnerSecret
+        FACTKEEP_SIGNING_KEY_SECRET: !Ref SigningKey
+        FACTKEEP_BUCKET: !GetAtt Allow.Outputs.BucketName
+        FACTKEEP_EMBEDDER: !Ref Embedder
+        FACTKEEP_MODEL_DIR: /opt/model
+        POWERTOOLS_SERVICE_NAME: !Ref AWS::StackName
+        # Empty means unset. `sam local` can override only what is declared here.
+        FACTKEEP_SIGNING_KEY: ""
+        AWS_ENDPOINT_URL_S3: ""
+
+Outputs:
+  Url:
+    Description: The API's address; its reference is at /docs
+    Value: !Sub https://${ServerlessHttpApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}
+  AdminKeySecret:
+    Description: The secret that holds the admin key
+    Value: !Ref AdminKey
+  AdminKeyCommand:
+    Description: Prints the admin key
+    Value: !Sub >-
+      aws secretsmanager get-secret-value --region ${AWS::Region} --secret-id ${AdminKey}
+      --query SecretString --output text
+  Bucket: {Description: The projects' files and the inbox, Value: !Ref Bucket}
+  DatabaseCluster: {Description: The cluster to take snapshots of, Value: !GetAtt Database.Outputs.Cluster}
+  FunctionLog: {Description: The log group of all functions, Value: !Ref FunctionLog}
+  FailureQueue: {Description: S3 events that failed in every attempt, Value: !Ref FailureQueue}
+  AlarmTopic: {Description: The topic that alarms notify, Value: !GetAtt Alarms.Outputs.Topic}
+  MigrateFunction: {Description: Invoke it after changing a secret, Value: !Ref DeploymentMigrate}
 
 Resources:
+  # Infrastructure
+
+  Network:
+    Type: AWS::Serverless::Application
+    Properties:
+      Location: infra/network.yaml
+      Parameters: {Embedder: !Ref Embedder, Zones: !Ref Zones}
+
+  Database:
+    Type: AWS::Serverless::Application
+    Properties:
+      Location: infra/database.yaml
+      Parameters:
+        FirstSubnet: !GetAtt Network.Outputs.FirstSubnet
+        SecondSubnet: !GetAtt Network.Outputs.SecondSubnet
+        SecurityGroup: !GetAtt Network.Outputs.DatabaseGroup
+        MinCapacity: !Ref MinCapacity
+        MaxCapacity: !Ref MaxCapacity
+        Zones: !Ref Zones
+        Snapshot: !Ref DatabaseSnapshot
+
+  Allow:
+    Type: AWS::Serverless::Application
+    Properties:
+      Location: infra/policies.yaml
+      Parameters:
+        Embedder: !Ref Embedder
+        OwnerSecret: !GetAtt Database.Outputs.OwnerSecret
+        ServiceSecret: !GetAtt Database.Outputs.ServiceSecret
+        SigningKey: !Ref SigningKey
+        AdminKey: !Ref AdminKey
+        # The bucket waits for the functions that it triggers, so they and their roles may know only its name.
+        BucketName: !Join ["-", [factkeep, !Select [2, !Split ["/", !Ref AWS::StackId]]]]
+
+  Alarms:
+    Type: AWS::Serverless::Application
+    Properties:
+      Location: infra/alarms.yaml
+      Parameters:
+        Email: !Ref AlarmEmail
+        Service: !Ref AWS::StackName
+        Api: !Ref ServerlessHttpApi
+        Cluster: !GetAtt Database.Outputs.Cluster
+        FailureQueue: !GetAtt FailureQueue.QueueName
+
+  AdminKey:
+    Type: AWS::SecretsManager::Secret
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties:
+      Description: Factkeep's admin key
+      GenerateSecretString: {PasswordLength: 64, ExcludePunctuation: true}
+
+  SigningKey:
+    Type: AWS::SecretsManager::Secret
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties:
+      Description: Signs Factkeep's short-lived tokens
+      GenerateSecretString: {PasswordLength: 64, ExcludePunctuation: true}
+
+  Bucket:
+    Type: AWS::S3::Bucket
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      BucketName: !GetAtt Allow.Outputs.BucketName
+      BucketEncryption:
+        ServerSideEncryptionConfiguration: [{ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}}]
+      VersioningConfiguration: {Status: Enabled}
+      PublicAccessBlockConfiguration:
+        {BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true}
+      LifecycleConfiguration:
+        Rules:
+          - Id: old-versions
+            Status: Enabled
+            NoncurrentVersionExpiration: {NoncurrentDays: 14}
+            ExpiredObjectDeleteMarker: true
+            AbortIncompleteMultipartUpload: {DaysAfterInitiation: 2}
+          - Id: exports
+            Status: Enabled
+            Prefix: exports/
+            ExpirationInDays: 1
+            NoncurrentVersionExpiration: {NoncurrentDays: 1}
+          - {Id: jobs, Status: Enabled, Prefix: jobs/, ExpirationInDays: 7}
+
+  BucketPolicy:
+    Type: AWS::S3::BucketPolicy
+    Properties:
+      Bucket: !Ref Bucket
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Deny
+            Principal: "*"
+            Action: s3:*
+            Resource: [!GetAtt Bucket.Arn, !Sub "${Bucket.Arn}/*"]
+            Condition: {Bool: {aws:SecureTransport: "false"}}
+
+  FailureQueue:
+    Type: AWS::SQS::Queue
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties: {MessageRetentionPeriod: 1209600, SqsManagedSseEnabled: true}
+
+  FunctionLog:
+    Type: AWS::Logs::LogGroup
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties: {RetentionInDays: 30}
+
+  AccessLog:
+    Type: AWS::Logs::LogGroup
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties:
+      # Under any other prefix, each log group uses up room in a policy that the whole account shares.
+      LogGroupName: !Sub /aws/vendedlogs/${AWS::StackName}/access
+      RetentionInDays: 30
+
+  # Layers, built by infra/layers/build.py
+
+  DomainLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: makefile, ContextPath: infra/layers, WorkingDirectory: .}
+    Properties:
+      LayerName: !Sub ${AWS::StackName}-domain
+      ContentUri: shared/
+      CompatibleRuntimes: [python3.13]
+
+  EmbedderLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: makefile, WorkingDirectory: .}
+    Properties:
+      LayerName: !Sub ${AWS::StackName}-embedder
+      ContentUri: infra/layers/
+      CompatibleRuntimes: [python3.13]
+
+  SwaggerLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: makefile, WorkingDirectory: .}
+    Properties:
+      LayerName: !Sub ${AWS::StackName}-swagger
+      ContentUri: infra/layers/
+      CompatibleRuntimes: [python3.13]
+
+  ZstdLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: makefile, WorkingDirectory: .}
+    Properties:
+      LayerName: !Sub ${AWS::StackName}-zstd
+      ContentUri: infra/layers/
+      CompatibleRuntimes: [python3.13]
+
+  # Deployment
+
+  # It comes last, and is all or nothing: a deploy that fails goes back to code that still matches the schema.
+  Migration:
+    Type: Custom::Migration
+    DependsOn: [Alarms, BucketPolicy]
+    Properties:
+      ServiceToken: !GetAtt DeploymentMigrate.Arn
+      ServiceTimeout: 960
+      # CloudFormation runs it again only when one of these changes.
+      Release: !Ref DomainLayer
+      Database: !GetAtt Database.Outputs.Host
+
+  DeploymentMigrate:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: deployment.migrate.handler
+      Timeout: 900
+      Environment: {Variables: {FACTKEEP_ADMIN_KEY_SECRET: !Ref AdminKey}}
+      Policies: [!GetAtt Allow.Outputs.Migrate]
+
+  DeploymentKeepActive:
+    Type: AWS::Serverless::Function
+    IgnoreGlobals: [VpcConfig]
+    Properties:
+      Handler: deployment.keep_active.handler
+      Timeout: 300
+      MemorySize: 256
+      Events:
+        Timer:
+          Type: Schedule
+          Properties:
+            Schedule: rate(6 days)
+            Input: !Sub '{"url": "https://${ServerlessHttpApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}"}'
+
+  # Background work
+
+  InboxHydrate:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: inbox.hydrate.handler
+      Timeout: 120
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.ReadInbox, !GetAtt Allow.Outputs.StartJobs]
+      EventInvokeConfig:
+        DestinationConfig: {OnFailure: {Type: SQS, Destination: !GetAtt FailureQueue.Arn}}
+      Events:
+        Upload:
+          Type: S3
+          Properties:
+            Bucket: !Ref Bucket
+            Events: s3:ObjectCreated:*
+            Filter: {S3Key: {Rules: [{Name: prefix, Value: inbox/}]}}
+
+  JobsWorker:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: jobs.worker.handler
+      Timeout: 900
+      MemorySize: 3008  # the most that a new account allows
+      RecursiveLoop: Allow  # a long job wakes the worker again; the worker itself stops one that makes no progress
+      Layers: [!Ref EmbedderLayer]
+      Policies:
+        - !GetAtt Allow.Outputs.Serve
+        - !GetAtt Allow.Outputs.Embed
+        - !GetAtt Allow.Outputs.StartJobs
+        - !GetAtt Allow.Outputs.RunJobs
+      EventInvokeConfig:
+        DestinationConfig: {OnFailure: {Type: SQS, Destination: !GetAtt FailureQueue.Arn}}
+      Events:
+        Marker:
+          Type: S3
+          Properties:
+            Bucket: !Ref Bucket
+            Events: s3:ObjectCreated:*
+            Filter: {S3Key: {Rules: [{Name: prefix, Value: jobs/}]}}
+
+  # Routes. `factkeep serve` reads these too.
+
   HealthGet:
     Type: AWS::Serverless::Function
     Properties:
       Handler: health.get.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: GET, Path: "/v1/health"}}
 
   DocsOpenapi:
     Type: AWS::Serverless::Function
+    IgnoreGlobals: [VpcConfig]
     Properties:
       Handler: docs.openapi.handler
       Events:
@@ -25,6 +347,7 @@ Resources:
 
   DocsPage:
     Type: AWS::Serverless::Function
+    IgnoreGlobals: [VpcConfig]
     Properties:
       Handler: docs.page.handler
       Events:
@@ -32,13 +355,16 @@ Resources:
 
   DocsAsset:
     Type: AWS::Serverless::Function
+    IgnoreGlobals: [VpcConfig]
     Properties:
       Handler: docs.asset.handler
+      Layers: [!Ref SwaggerLayer]
       Events:
         Http: {Type: HttpApi, Properties: {Method: GET, Path: "/docs/{asset}"}}
 
   ConsolePage:
     Type: AWS::Serverless::Function
+    IgnoreGlobals: [VpcConfig]
     Properties:
       Handler: console.page.handler
       Events:
@@ -46,6 +372,7 @@ Resources:
 
   ConsoleAsset:
     Type: AWS::Serverless::Function
+    IgnoreGlobals: [VpcConfig]
     Properties:
       Handler: console.asset.handler
       Events:
@@ -55,6 +382,8 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: sidecar.add.handler
+      Layers: [!Ref EmbedderLayer]
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.Embed]
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/v1/add"}}
 
@@ -62,6 +391,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: sidecar.list.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: GET, Path: "/v1/memories"}}
 
@@ -69,6 +399,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: sidecar.get.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: GET, Path: "/v1/memory/{memory_id}"}}
 
@@ -76,6 +407,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: sidecar.get_text.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/v1/memory/{memory_id}/hydrate"}}
 
@@ -83,6 +415,8 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: search.sidecar.handler
+      Layers: [!Ref EmbedderLayer]
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.Embed]
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/v1/search"}}
 
@@ -90,6 +424,8 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: search.knowledge.handler
+      Layers: [!Ref EmbedderLayer]
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.Embed]
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/api/v1/knowledge/search"}}
 
@@ -97,6 +433,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: vector_index.rebuild.handler
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.StartJobs]
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/v1/vector-index/rebuild"}}
 
@@ -104,6 +441,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: vector_index.status.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: GET, Path: "/v1/vector-index/status"}}
 
@@ -111,6 +449,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: vector_index.clear.handler
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.StartJobs]
       Events:
         Http: {Type: HttpApi, Properties: {Method: DELETE, Path: "/v1/vector-index"}}
 
@@ -118,6 +457,12 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: swap.hydrate.handler
+      Layers: [!Ref EmbedderLayer]
+      Policies:
+        - !GetAtt Allow.Outputs.Serve
+        - !GetAtt Allow.Outputs.Embed
+        - !GetAtt Allow.Outputs.ReadFiles
+        - !GetAtt Allow.Outputs.StartJobs
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/v1/hydrate"}}
 
@@ -125,6 +470,11 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: swap.snapshot.handler
+      Policies:
+        - !GetAtt Allow.Outputs.Serve
+        - !GetAtt Allow.Outputs.ReadFiles
+        - !GetAtt Allow.Outputs.WriteFiles
+        - !GetAtt Allow.Outputs.StartJobs
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/v1/snapshot"}}
 
@@ -132,6 +482,12 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: handoff.prepare.handler
+      Layers: [!Ref ZstdLayer]
+      Policies:
+        - !GetAtt Allow.Outputs.Serve
+        - !GetAtt Allow.Outputs.ReadFiles
+        - !GetAtt Allow.Outputs.WriteFiles
+        - !GetAtt Allow.Outputs.DeleteFiles
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/v1/handoff/prepare"}}
 
@@ -139,6 +495,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: handoff.verify.handler
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.ReadFiles]
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/v1/handoff/verify"}}
 
@@ -146,6 +503,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: handoff.inspect.handler
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.ReadFiles]
       Events:
         Http: {Type: HttpApi, Properties: {Method: GET, Path: "/v1/handoff/inspect"}}
 
@@ -153,6 +511,8 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: handoff.hydrate.handler
+      Layers: [!Ref EmbedderLayer]
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.Embed, !GetAtt Allow.Outputs.ReadFiles]
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/v1/handoff/hydrate"}}
 
@@ -160,6 +520,8 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: memories.create.handler
+      Layers: [!Ref EmbedderLayer]
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.Embed]
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/api/v1/memories"}}
 
@@ -167,6 +529,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: memories.list.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: GET, Path: "/api/v1/memories"}}
 
@@ -174,6 +537,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: memories.get.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: GET, Path: "/api/v1/memories/{memory_id}"}}
 
@@ -181,6 +545,8 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: memories.update.handler
+      Layers: [!Ref EmbedderLayer]
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.Embed]
       Events:
         Http: {Type: HttpApi, Properties: {Method: PUT, Path: "/api/v1/memories/{memory_id}"}}
 
@@ -188,6 +554,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: memories.delete.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: DELETE, Path: "/api/v1/memories/{memory_id}"}}
 
@@ -195,6 +562,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: memories.retract.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/api/v1/memories/{memory_id}/retract"}}
 
@@ -202,6 +570,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: memories.assertions.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: GET, Path: "/api/v1/memories/{memory_id}/assertions"}}
 
@@ -209,6 +578,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: memories.get_tags.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: GET, Path: "/api/v1/memories/{memory_id}/tags"}}
 
@@ -216,6 +586,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: memories.replace_tags.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: PUT, Path: "/api/v1/memories/{memory_id}/tags"}}
 
@@ -223,6 +594,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: memories.merge_tags.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: PATCH, Path: "/api/v1/memories/{memory_id}/tags"}}
 
@@ -230,6 +602,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: stores.create.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/api/v1/memory-stores"}}
 
@@ -237,6 +610,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: stores.list.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: GET, Path: "/api/v1/memory-stores"}}
 
@@ -244,6 +618,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: stores.get.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: GET, Path: "/api/v1/memory-stores/{memory_store_id}"}}
 
@@ -251,6 +626,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: stores.update.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: PUT, Path: "/api/v1/memory-stores/{memory_store_id}"}}
 
@@ -258,6 +634,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: stores.delete.handler
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.StartJobs]
       Events:
         Http: {Type: HttpApi, Properties: {Method: DELETE, Path: "/api/v1/memory-stores/{memory_store_id}"}}
 
@@ -265,6 +642,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: stores.assertions.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: GET, Path: "/api/v1/memory-stores/{memory_store_id}/assertions"}}
 
@@ -272,6 +650,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: stores.export.handler
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.Export]
       Events:
         Http: {Type: HttpApi, Properties: {Method: GET, Path: "/api/v1/memory-stores/{memory_store_id}/export"}}
 
@@ -279,6 +658,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: stores.get_tags.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: GET, Path: "/api/v1/memory-stores/{memory_store_id}/tags"}}
 
@@ -286,6 +666,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: stores.replace_tags.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: PUT, Path: "/api/v1/memory-stores/{memory_store_id}/tags"}}
 
@@ -293,6 +674,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: stores.merge_tags.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: PATCH, Path: "/api/v1/memory-stores/{memory_store_id}/tags"}}
 
@@ -300,6 +682,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: projects.create.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/api/v1/projects"}}
 
@@ -307,6 +690,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: projects.list.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: GET, Path: "/api/v1/projects"}}
 
@@ -314,6 +698,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: projects.get.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: GET, Path: "/api/v1/projects/{project_id}"}}
 
@@ -321,6 +706,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: projects.update.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: PATCH, Path: "/api/v1/projects/{project_id}"}}
 
@@ -328,6 +714,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: projects.delete.handler
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.StartJobs]
       Events:
         Http: {Type: HttpApi, Properties: {Method: DELETE, Path: "/api/v1/projects/{project_id}"}}
 
@@ -335,6 +722,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: api_keys.create.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/api/v1/api-keys"}}
 
@@ -342,6 +730,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: api_keys.list.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: GET, Path: "/api/v1/api-keys"}}
 
@@ -349,6 +738,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: api_keys.delete.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: DELETE, Path: "/api/v1/api-keys/{api_key_id}"}}
 
@@ -356,6 +746,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: tokens.create.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/api/v1/tokens"}}
 
@@ -363,6 +754,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: files.list.handler
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.ReadFiles]
       Events:
         Http: {Type: HttpApi, Properties: {Method: GET, Path: "/api/v1/files"}}
 
@@ -370,6 +762,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: files.upload.handler
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.WriteFiles, !GetAtt Allow.Outputs.WriteInbox]
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/api/v1/files/uploads"}}
 
@@ -377,6 +770,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: files.download.handler
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.ReadFiles]
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/api/v1/files/downloads"}}
 
@@ -384,6 +778,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: files.delete.handler
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.ReadFiles, !GetAtt Allow.Outputs.DeleteFiles]
       Events:
         Http: {Type: HttpApi, Properties: {Method: DELETE, Path: "/api/v1/files"}}
 
@@ -391,6 +786,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: jobs.list.handler
+      Policies: [!GetAtt Allow.Outputs.Serve]
       Events:
         Http: {Type: HttpApi, Properties: {Method: GET, Path: "/api/v1/jobs"}}
 
@@ -398,6 +794,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: jobs.get.handler
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.StartJobs]
       Events:
         Http: {Type: HttpApi, Properties: {Method: GET, Path: "/api/v1/jobs/{job_id}"}}
 
@@ -405,5 +802,6 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: jobs.resume.handler
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.StartJobs]
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/api/v1/jobs/{job_id}/resume"}}

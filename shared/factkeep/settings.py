@@ -16,6 +16,12 @@ class Settings(BaseModel):
     database_url: SecretStr | None = None
     signing_key: SecretStr | None = None  # signs tokens and local file URLs
 
+    # Ids in Secrets Manager. With the first two, database_url holds no login.
+    database_secret: str | None = None
+    database_owner_secret: str | None = None
+    signing_key_secret: str | None = None
+    admin_key_secret: str | None = None
+
     bucket: str | None = None  # files live in S3 when this is set, else under data_dir
     data_dir: Path | None = None
     files_dir: Path | None = None  # `serve --files`: the file area of first_project_id

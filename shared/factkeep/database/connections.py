@@ -1,11 +1,14 @@
 """Lending connections, and the one place where the driver's errors become ours."""
 
 import contextlib
+import time
 from collections import deque
 from collections.abc import Iterator
+from typing import Any
 
 import psycopg
 from psycopg import sql
+from psycopg.abc import RV, PQGen
 from psycopg.pq import TransactionStatus
 from psycopg.rows import dict_row
 
@@ -13,28 +16,59 @@ from factkeep import deadline, vault
 from factkeep.database.queries import Row, Transaction
 from factkeep.errors import DatabaseUnavailableError
 
+# Any open connection keeps Aurora from pausing, and a frozen function cannot close its own. So the server does.
+IDLE_SECONDS = 120
+
 # A Lambda instance needs one; the local server keeps a few for its threads.
 _MOST_IDLE = 16
-_idle: deque[psycopg.Connection[Row]] = deque()
+_idle: deque[tuple[psycopg.Connection[Row], float]] = deque()
+
+# A server that refuses is given 3 s in all. One that keeps us waiting, as Aurora does while it wakes, gets all we have.
+_PAUSES_BETWEEN_TRIES = (0.1, 0.2, 0.4, 0.8, 1.6)
+_SHORTEST_TRY_SECONDS = 2  # libpq's least connect_timeout
+_LONGEST_TRY_SECONDS = 60
+# Time for the server's own statement_timeout to report first, which keeps the connection.
+_GRACE_SECONDS = 1.5
 
 # Every query here has an index to use. A plan cached while a table was still empty must use it too.
 _SESSION = "SET TimeZone = 'UTC'; SET jit = off; SET enable_seqscan = off"
 
 
+class _Connection(psycopg.Connection[Row]):
+    """Stops waiting at the deadline, even for a server that hangs with its socket open."""
+
+    def wait(self, gen: PQGen[RV], *args: Any, **options: Any) -> RV:
+        options.setdefault("timeout", deadline.remaining() + _GRACE_SECONDS)
+        return super().wait(gen, *args, **options)
+
+
 def connect(*, owner: bool = False) -> psycopg.Connection[Row]:
     """A new connection in autocommit mode, which the caller closes. It waits for a cluster that is waking."""
     with _translated_errors():
-        connection = psycopg.connect(
-            vault.database_url(owner=owner),
-            autocommit=True,
-            row_factory=dict_row,
-            client_encoding="utf8",
-            connect_timeout=max(2, int(min(deadline.remaining(), 60))),
-            # A peer that vanished while the function was frozen must fail soon, not after TCP's quarter hour.
-            tcp_user_timeout=5000,
-            keepalives_idle=5,
-            keepalives_interval=1,
-        )
+        for pause in _PAUSES_BETWEEN_TRIES:
+            try:
+                return _open(owner)
+            except psycopg.OperationalError:
+                if deadline.remaining() < pause + _SHORTEST_TRY_SECONDS:
+                    raise
+            vault.forget()  # the password may have been changed
+            time.sleep(pause)
+        return _open(owner)
+
+
+def _open(owner: bool) -> psycopg.Connection[Row]:
+    connection = _Connection.connect(
+        vault.database_url(owner=owner),
+        autocommit=True,
+        row_factory=dict_row,
+        client_encoding="utf8",
+        connect_timeout=max(_SHORTEST_TRY_SECONDS, int(min(deadline.remaining(), _LONGEST_TRY_SECONDS))),
+        # A peer that vanished while the function was frozen must fail soon, not after TCP's quarter hour.
+        tcp_user_timeout=5000,
+        keepalives_idle=5,
+        keepalives_interval=1,
+    )
+    with _closed_on_failure(connection):
         connection.execute(_SESSION)
     return connection
 
@@ -60,51 +94,86 @@ def _begun(begin: str) -> Iterator[Transaction]:
         connection = _begin_on_live_connection(begin)
         try:
             yield Transaction(connection)
-            connection.commit()
+            _commit(connection)
+        except psycopg.errors.ReadOnlySqlTransaction:
+            connection.close()  # after a failover it leads to the standby
+            raise
         finally:
             _give_back(connection)
 
 
 def _begin_on_live_connection(begin: str) -> psycopg.Connection[Row]:
-    """BEGIN doubles as the check: a kept connection that fails it has done no work, so another may take over."""
-    while connection := _take_idle():
+    """BEGIN doubles as the check: a kept connection that fails it has done no work, so a new one may take over."""
+    if connection := _take_idle():
         try:
             return _begin(connection, begin)
         except psycopg.OperationalError:
-            connection.close()
+            close_idle()  # the others are older still
+            if not deadline.remaining():
+                raise
     return _begin(connect(), begin)
 
 
 def _begin(connection: psycopg.Connection[Row], begin: str) -> psycopg.Connection[Row]:
     milliseconds = max(1000, int(deadline.remaining() * 1000))
-    connection.execute(sql.SQL(f"{begin}; SET LOCAL statement_timeout = {milliseconds}"), prepare=False)
+    # The second limit frees the locks of a function that vanishes without closing its socket.
+    limits = (
+        f"SET LOCAL statement_timeout = {milliseconds}; SET LOCAL idle_in_transaction_session_timeout = {milliseconds}"
+    )
+    with _closed_on_failure(connection):
+        connection.execute(sql.SQL(f"{begin}; {limits}"), prepare=False)
     return connection
 
 
-def _take_idle() -> psycopg.Connection[Row] | None:
+def _commit(connection: psycopg.Connection[Row]) -> None:
     try:
-        return _idle.pop()
-    except IndexError:
-        return None
+        connection.commit()
+    except psycopg.OperationalError as error:
+        raise DatabaseUnavailableError(
+            "the database went away before it confirmed this call; a change may or may not have been made"
+        ) from error
+
+
+def _take_idle() -> psycopg.Connection[Row] | None:
+    while True:
+        try:
+            connection, since = _idle.pop()
+        except IndexError:
+            return None
+        # The server has ended an older one, and a frozen function may never have been told.
+        if time.time() - since < IDLE_SECONDS:
+            return connection
+        connection.close()
 
 
 def _give_back(connection: psycopg.Connection[Row]) -> None:
     if connection.info.transaction_status in (TransactionStatus.INTRANS, TransactionStatus.INERROR):
         try:
             connection.rollback()
-        except psycopg.OperationalError:
+        except psycopg.Error:
             connection.close()  # which rolls back too, and lets the block's own error through
     if connection.info.transaction_status == TransactionStatus.IDLE and len(_idle) < _MOST_IDLE:
-        _idle.append(connection)
+        _idle.append((connection, time.time()))
     else:
         connection.close()
+
+
+@contextlib.contextmanager
+def _closed_on_failure(connection: psycopg.Connection[Row]) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        connection.close()
+        raise
 
 
 @contextlib.contextmanager
 def _translated_errors() -> Iterator[None]:
     try:
         yield
-    except psycopg.errors.QueryCanceled as error:
+    except (psycopg.errors.QueryCanceled, psycopg.errors.IdleInTransactionSessionTimeout) as error:
         raise DatabaseUnavailableError("the database did not finish in the time left; nothing was changed") from error
-    except psycopg.OperationalError as error:
+    except psycopg.errors.ProgramLimitExceeded:
+        raise  # the driver files it with the outages, but trying again cannot help
+    except (psycopg.OperationalError, psycopg.errors.ReadOnlySqlTransaction) as error:
         raise DatabaseUnavailableError("the database is not available") from error

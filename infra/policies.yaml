@@ -1,0 +1,150 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Description: What Factkeep's functions may do. Each function has its own role, which holds only the policies it lists.
+
+Parameters:
+  Embedder: {Type: String}
+  OwnerSecret: {Type: String}
+  ServiceSecret: {Type: String}
+  SigningKey: {Type: String}
+  AdminKey: {Type: String}
+  BucketName: {Type: String}
+
+Conditions:
+  UsesBedrock: !Equals [!Ref Embedder, bedrock]
+
+# Whoever reads files may also list the bucket: otherwise S3 answers 403 for a missing file, not 404.
+Resources:
+  Serve:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Log in as the limited database role, and check tokens
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: [!Ref ServiceSecret, !Ref SigningKey]}
+
+  Embed:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Call the embedding model, if the stack uses Bedrock's
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: !If [UsesBedrock, Allow, Deny]
+            Action: bedrock:InvokeModel
+            Resource: !Sub arn:${AWS::Partition}:bedrock:${AWS::Region}::foundation-model/amazon.titan-embed-text-v2:0
+
+  ReadFiles:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Read the projects' files
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: s3:ListBucket, Resource: !Sub "arn:${AWS::Partition}:s3:::${BucketName}"}
+          - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "arn:${AWS::Partition}:s3:::${BucketName}/projects/*"}
+
+  WriteFiles:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Write the projects' files
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [s3:PutObject, s3:AbortMultipartUpload]
+            Resource: !Sub arn:${AWS::Partition}:s3:::${BucketName}/projects/*
+
+  DeleteFiles:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Delete the projects' files
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: s3:DeleteObject
+            Resource: !Sub arn:${AWS::Partition}:s3:::${BucketName}/projects/*
+
+  ReadInbox:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Read what was dropped in the inbox
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: s3:ListBucket, Resource: !Sub "arn:${AWS::Partition}:s3:::${BucketName}"}
+          - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "arn:${AWS::Partition}:s3:::${BucketName}/inbox/*"}
+
+  WriteInbox:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Sign uploads to the inbox
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: s3:PutObject, Resource: !Sub "arn:${AWS::Partition}:s3:::${BucketName}/inbox/*"}
+
+  Export:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Write a large export, and sign its download
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [s3:PutObject, s3:AbortMultipartUpload, s3:GetObject]
+            Resource: !Sub arn:${AWS::Partition}:s3:::${BucketName}/exports/*
+
+  StartJobs:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Write the marker that wakes the worker
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: s3:PutObject, Resource: !Sub "arn:${AWS::Partition}:s3:::${BucketName}/jobs/*"}
+
+  RunJobs:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Build indexes as the tables' owner, and load, write and erase files
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref OwnerSecret}
+          - {Effect: Allow, Action: s3:ListBucket, Resource: !Sub "arn:${AWS::Partition}:s3:::${BucketName}"}
+          - Effect: Allow
+            Action: [s3:GetObject, s3:DeleteObject]
+            Resource: !Sub arn:${AWS::Partition}:s3:::${BucketName}/*
+          - Effect: Allow
+            Action: [s3:PutObject, s3:AbortMultipartUpload]
+            Resource:
+              - !Sub arn:${AWS::Partition}:s3:::${BucketName}/projects/*
+              - !Sub arn:${AWS::Partition}:s3:::${BucketName}/exports/*
+
+  Migrate:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Change the schema as the tables' owner, and install the admin key
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: [!Ref OwnerSecret, !Ref ServiceSecret]}
+          - Effect: Allow
+            Action: [secretsmanager:GetSecretValue, secretsmanager:PutSecretValue]
+            Resource: !Ref AdminKey
+
+Outputs:
+  Serve: {Value: !Ref Serve}
+  Embed: {Value: !Ref Embed}
+  ReadFiles: {Value: !Ref ReadFiles}
+  WriteFiles: {Value: !Ref WriteFiles}
+  DeleteFiles: {Value: !Ref DeleteFiles}
+  ReadInbox: {Value: !Ref ReadInbox}
+  WriteInbox: {Value: !Ref WriteInbox}
+  Export: {Value: !Ref Export}
+  StartJobs: {Value: !Ref StartJobs}
+  RunJobs: {Value: !Ref RunJobs}
+  Migrate: {Value: !Ref Migrate}
+  BucketName: {Value: !Ref BucketName}

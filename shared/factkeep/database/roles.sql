@@ -1,0 +1,14 @@
+-- name: find
+SELECT 1 FROM pg_roles WHERE rolname = %(name)s;
+
+-- name: create
+CREATE ROLE {role} LOGIN;
+
+-- name: grant
+ALTER ROLE {role} PASSWORD {verifier};
+ALTER ROLE {role} SET idle_session_timeout = {idle};
+GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO {role};
+GRANT USAGE ON ALL SEQUENCES IN SCHEMA public TO {role};
+ALTER DEFAULT PRIVILEGES IN SCHEMA public GRANT SELECT, INSERT, UPDATE, DELETE ON TABLES TO {role};
+ALTER DEFAULT PRIVILEGES IN SCHEMA public GRANT USAGE ON SEQUENCES TO {role};
+REVOKE INSERT, UPDATE, DELETE ON migrations FROM {role};
