@@ -1,0 +1,126 @@
+"""Builds the four files of a package from a session."""
+
+import time
+import uuid
+from collections import Counter
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from factkeep.handoff import brief
+from factkeep.handoff import format as fmt
+from factkeep.handoff.coverage import Cause
+from factkeep.handoff.format import Json
+from factkeep.handoff.records import ADAPTER_VERSION, Recorder
+from factkeep.handoff.session import Session
+
+_FORMAT_RELEASE = "0.2.6"  # The HotMem release whose packages these match.
+_LABEL_FROM_GOAL_CHARS = 60
+_LIMITS = {
+    "max_session_entries": fmt.MAX_ENTRIES,
+    "max_session_bytes": fmt.MAX_SESSION_BYTES,
+    "max_entry_bytes": fmt.MAX_ENTRY_BYTES,
+    "max_tool_result_bytes": fmt.MAX_TOOL_RESULT_BYTES,
+    "brief_char_budget": fmt.MAX_BRIEF_CHARS,
+    "max_memories": fmt.MAX_MEMORIES,
+    "max_consent_chars": fmt.MAX_CONSENT_CHARS,
+}
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self._started = self._lap = time.perf_counter()
+        self.timings_ms: dict[str, float] = {}
+
+    def lap(self, step: str) -> None:
+        now = time.perf_counter()
+        self.timings_ms[f"{step}_ms"] = round((now - self._lap) * 1000, 2)
+        self.timings_ms["total_ms"] = round((now - self._started) * 1000, 2)
+        self._lap = now
+
+
+@dataclass(frozen=True)
+class Package:
+    manifest: Json
+    payloads: dict[str, bytes]
+
+
+def build(session: Session, *, mode: str, consent: str, requested_session: str | None, watch: Stopwatch) -> Package:
+    taken = session.take_entries()
+    recorder = Recorder(session, taken)
+    entries = [recorder.entry(entry) for entry in taken]
+    memories = [recorder.memory(item) for item in session.memories]
+    source = _source(session, recorder, entries, requested=bool(requested_session))
+    statement = recorder.session_field("consent", consent.strip(), fmt.MAX_ENTRY_BYTES)[: fmt.MAX_CONSENT_CHARS]
+    watch.lap("redact")
+
+    if mode == "resume":
+        entries = _without_middle_turns(session, entries)
+    watch.lap("bound")
+
+    omitted, redacted = session.coverage.omitted.total, session.coverage.redacted.total
+    note = f"{omitted} omission(s), {redacted} redaction(s)" if omitted or redacted else None
+    resume_brief = brief.build(source, entries, memories, note, native=session.native)
+    watch.lap("brief")
+
+    entry_lines = [fmt.canonical(entry) for entry in entries]
+    payloads = {
+        fmt.SESSION: b"\n".join([*entry_lines, b""]),
+        fmt.MEMORIES: b"\n".join([*map(fmt.canonical, memories), b""]),
+        fmt.BRIEF: fmt.pretty(resume_brief),
+    }
+    now = datetime.now(UTC).isoformat(timespec="microseconds")
+    manifest = {
+        "format": fmt.FORMAT,
+        "schema_version": fmt.SCHEMA_VERSION,
+        "mode": mode,
+        "package_id": fmt.package_id([*map(fmt.sha256, entry_lines), *(item["content_hash"] for item in memories)]),
+        "handoff_id": uuid.uuid4().hex,
+        "created_at": now,
+        "producer": "factkeep",
+        "hotmem_version": _FORMAT_RELEASE,
+        "source": source,
+        "target": {"adapter": "hotmem"},
+        "compatibility": {"min_hotmem": "0.2.4", "interchange_schema": 1},
+        "counts": {
+            "entries": len(entries),
+            "entries_by_kind": Counter(entry["kind"] for entry in entries),
+            "memories": len(memories),
+            "brief_chars": resume_brief["char_count"],
+        },
+        "files": {name: {"size": len(content), "sha256": fmt.sha256(content)} for name, content in payloads.items()},
+        "coverage": session.coverage.report(len(entries), recorder.uncounted),
+        "limits": _LIMITS,
+        "consent": {"given": True, "statement": statement, "at": now},
+    }
+    return Package(manifest, payloads)
+
+
+def _source(session: Session, recorder: Recorder, entries: list[Json], *, requested: bool) -> Json:
+    if session.label:
+        label = recorder.session_field("label", session.label)
+    else:
+        goal = next((entry["text"] for entry in entries if entry.get("role") == "user"), recorder.session_id)
+        label = brief.one_line(goal, _LABEL_FROM_GOAL_CHARS)
+    return {
+        "adapter": session.adapter,
+        "adapter_version": ADAPTER_VERSION,
+        "session_id": recorder.session_id,
+        "label": label,
+        "time_range": recorder.time_range,
+        "selection_scope": {
+            "scope": f"session:{recorder.session_id}",
+            "requested_session": recorder.session_id if requested else None,
+        },
+        **{name: recorder.session_field(name, value) for name, value in session.details.items()},
+    }
+
+
+def _without_middle_turns(session: Session, entries: list[Json]) -> list[Json]:
+    wanted = session.resume_turns()
+    kept = []
+    for entry in entries:
+        if entry["kind"] != "turn" or entry["seq"] in wanted:
+            kept.append(entry)
+        else:
+            session.coverage.omit(entry["source"]["source_entry_id"], Cause.MIDDLE_TURN)
+    return kept

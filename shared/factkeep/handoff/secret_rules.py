@@ -1,0 +1,142 @@
+"""What a secret looks like. In each pattern the group `secret` is what gets replaced.
+
+Every pattern runs in linear time: a repeat is bounded, or ends before the next place where its
+pattern could start. Tool output is often JSON inside JSON, so a quote may carry backslashes and a
+word may follow a written-out `\\n`.
+"""
+
+import re
+from typing import NamedTuple
+
+
+class Rule(NamedTuple):
+    kind: str
+    hints: tuple[str, ...]  # The pattern runs only on text that holds one of these, in any case.
+    pattern: re.Pattern[str]
+
+
+DESCRIPTIONS = {
+    "api_key": "key/password assignment",
+    "bearer_token": "bearer token",
+    "private_key": "PEM private key block",
+    "prefixed_credential": "vendor-prefixed credential",
+    "url_credential": "credential in a URL",
+    "http_credential": "Authorization or Cookie header",
+    "command_credential": "credential in a command line",
+    "jwt": "JSON Web Token",
+    "repeated_secret": "a secret found elsewhere in the session",
+}
+
+_NEW = r"(?!\[REDACTED:)"
+_QUOTE = r"""\\{0,7}+['"`]"""
+_KEYWORD = r"""(?: secret | token | pass(?:w(?:or)?d|phrase) | pwd | [-_]pass(?![a-z]) | credentials?(?![a-z])
+                 | (?:api|access|account|auth|encryption|master|private|signing)[-_]?key | api[ ]key )"""
+_KEYWORD_HINTS = ("secret", "token", "pass", "pwd", "key", "credential")
+_NAME = rf"{_KEYWORD} [-.a-z0-9_]{{0,64}}+"
+_SCHEME = r"(?:bearer|basic|token|digest|negotiate|apikey) [ \t]++"
+# A quoted value runs to its closing quote; an inline list or object of strings, to its bracket; any other, to a space.
+_VALUE = rf"""
+    (?: (?P<quote>{_QUOTE}) (?!(?P=quote)) | (?:{_QUOTE})?+ ) {_NEW}
+    (?P<secret> (?(quote) [^\n]+? (?<!\\) (?=(?P=quote))
+                        | (?: [\[{{] \s*+ {_QUOTE} [^\]}}]*+ [\]}}]?
+                            | (?!\[) (?:{_SCHEME} {_NEW} [^\s'"]++ | [^\s'"]{{4,}}+) ) ) )"""
+
+_VENDOR_TOKENS = {
+    "sk-": r"(?:(?:proj|ant|svcacct|admin|or)-[-\w]{8,} | [a-zA-Z0-9]{16}[-\w]*)",
+    "sk_": r"(?:(?:live|test)_[a-zA-Z0-9]{10,} | (?=[-\w]{0,64}[A-Z0-9]) [-\w]{24,})",
+    "rk_": r"(?:live|test)_[a-zA-Z0-9]{10,}",
+    "whsec_": r"[a-zA-Z0-9+/=]{16,}",
+    "gh": r"[pousr]_[a-zA-Z0-9]{20,}",
+    "github_pat_": r"\w{20,}",
+    "glpat-": r"[-\w]{20,}",
+    "hotmem_sk_": r"[a-zA-Z0-9]{8,}",
+    "xox": r"[abceprs]-[-a-zA-Z0-9]{10,}",
+    "xapp-": r"\d-[-a-zA-Z0-9]{10,}",
+    "AKIA": r"[A-Z0-9]{16,}",
+    "ASIA": r"[A-Z0-9]{16,}",
+    "AIza": r"[-\w]{30,}",
+    "ya29.": r"[-.\w]{20,}",
+    "hf_": r"[a-zA-Z0-9]{30,}",
+    "npm_": r"[a-zA-Z0-9]{30,}",
+    "pypi-": r"AgE[-\w]{30,}",
+    "SG.": r"[-\w]{16,64}\.[-\w]{16,}",
+    "hooks.slack.com/services/": r"[/\w]{20,}",
+}
+
+
+def _rule(kind: str, hints: tuple[str, ...], pattern: str, flags: int = re.IGNORECASE) -> Rule:
+    return Rule(kind, hints, re.compile(pattern, flags | re.VERBOSE))
+
+
+def _word_starting(prefix: str, inside: str = "a-zA-Z0-9") -> str:
+    """The prefix at the start of a word, written prefix first so that the engine can skip ahead to it."""
+    literal = re.escape(prefix)
+    return rf"{literal} (?: (?<![{inside}]{literal}) | (?<=\\[nrt]{literal}) | (?<=%3D{literal}) | (?<=%20{literal}) )"
+
+
+# A block without its END line loses everything that follows, if key material does follow.
+_PRIVATE_KEY = _rule(
+    "private_key",
+    ("private key",),
+    r"""(?P<secret> -----BEGIN[ ][ A-Z0-9]*PRIVATE[ ]KEY(?:[ ]BLOCK)?-----
+        (?: (?:(?!-----BEGIN[ ]).)*? -----END[ ][ A-Z0-9]*PRIVATE[ ]KEY(?:[ ]BLOCK)?-----
+          | (?=.{0,200}?[a-zA-Z0-9+/]{16}) .* )? )""",
+    re.DOTALL,
+)
+# The password ends at the last @ of the host part; one that holds a slash, at the first @.
+_URL_PASSWORD = _rule(
+    "url_credential",
+    ("://",),
+    rf""":// [^\s/:\['"]*+ : {_NEW} (?P<secret> [^\s/"]+ | (?!\d*+/) (?:(?!://)[^\s@"])++ ) @""",
+)
+_URL_TOKEN = _rule("url_credential", ("://",), r":// (?P<secret>[-\w]{20,}+) @")
+_URL_SIGNATURE = _rule(
+    "url_credential",
+    ("sig=", "signature=", "key="),
+    r"[?&] (?:sig|key|(?:x-amz-|x-goog-)?signature) = (?P<secret>[-\w%+/=.]{16,})",
+)
+_ASSIGNMENT = _rule(
+    "api_key", _KEYWORD_HINTS, rf"{_NAME} (?:{_QUOTE}\]?|\*\*)?+ \s*+ (?::=|=>|={{1,3}}|:(?:\*\*[ ])?) \s*+ {_VALUE}"
+)
+# Environment lists, as Kubernetes and ECS write them: the name is one field and the value the next.
+_NAME_THEN_VALUE = _rule(
+    "api_key",
+    ("value",),
+    rf"{_NAME} (?:{_QUOTE})?+ ,?+ \s++ (?:{_QUOTE})?+ value (?:{_QUOTE})?+ : \s*+ {_VALUE}",
+)
+_OPTION = _rule(
+    "command_credential",
+    ("--",),
+    rf"""-- (?:[a-z]{{1,16}}-){{0,3}} (?:password|passwd|passphrase|token|secret|api-?key|access-key|secret-key)
+         (?: [ ]++ | {_QUOTE} ,[ ]?+ ) (?!(?:{_QUOTE})?-) {_VALUE}""",
+)
+_CURL_USER = _rule(
+    "command_credential",
+    ("curl",),
+    rf"""[ ] (?:-u|--user) [ =]?+ (?:{_QUOTE})?+ [^\s:'"\[]{{0,128}}+ : {_NEW} (?P<secret>[^\s'"]++)""",
+    0,
+)
+_MYSQL_PASSWORD = _rule("command_credential", ("mysql",), rf"mysql [^\n|;&]{{0,200}}? [ ]-p {_VALUE}", 0)
+_BEARER = _rule("bearer_token", ("bearer",), r"(?:\b|(?<=\\[nrt])) bearer \s++ (?P<secret>[-+./=~a-z0-9_]{8,})")
+_AUTHORIZATION = _rule(
+    "http_credential",
+    ("authorization",),
+    rf"""authorization (?:{_QUOTE})?+ [ \t]*+ [:=] [ \t]*+ (?:{_QUOTE})?+
+         (?: {_SCHEME} | (?=[^\s'"]{{16}}) ) {_NEW} (?P<secret>[^\s'"\\]++)""",
+)
+_COOKIE = _rule(
+    "http_credential",
+    ("cookie",),
+    rf"""cookie (?:{_QUOTE})?+ : [ ]*+ (?:{_QUOTE})?+ (?P<secret>[-.\w]{{1,64}}+=[^\n'"\\]++)""",
+)
+_JWT = _rule(
+    "jwt", ("eyj",), rf"(?P<secret>{_word_starting('eyJ', '-_a-zA-Z0-9')} [-\w]{{6,}}+ (?:\.{{1,2}}[-\w]++){{1,4}})", 0
+)
+_VENDORS = [
+    _rule("prefixed_credential", (prefix.casefold(),), rf"(?P<secret>{_word_starting(prefix)} {rest})", re.ASCII)
+    for prefix, rest in _VENDOR_TOKENS.items()
+]
+
+# These know a secret by its surroundings alone, so the same value could pass unseen in another place.
+CONTEXT_RULES = (_URL_PASSWORD, _ASSIGNMENT, _NAME_THEN_VALUE, _OPTION, _CURL_USER, _MYSQL_PASSWORD, _BEARER)
+RULES = (_PRIVATE_KEY, *CONTEXT_RULES, _URL_TOKEN, _URL_SIGNATURE, _AUTHORIZATION, _COOKIE, _JWT, *_VENDORS)

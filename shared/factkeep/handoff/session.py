@@ -1,0 +1,131 @@
+"""A session as the readers deliver it: not yet redacted, and bounded however long the source is."""
+
+from collections import deque
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from factkeep.handoff import format as fmt
+from factkeep.handoff.coverage import WHOLE_SESSION, Cause, Coverage
+from factkeep.handoff.redaction import window
+
+SUMMARY_ROLE = "summary"  # The turn in which an agent condensed its own earlier context.
+_TURNS_KEPT_AT_EACH_END = 2
+
+
+class Artifact(NamedTuple):
+    path: str
+    note: str
+
+
+@dataclass(slots=True)
+class Entry:
+    source_id: str
+    seq: int
+    kind: str
+    text: str
+    created_at: str | None = None
+    role: str | None = None
+    summary: str | None = None
+    artifact: Artifact | None = None
+
+    @property
+    def max_bytes(self) -> int:
+        return fmt.MAX_TOOL_RESULT_BYTES if self.kind == "tool_result" else fmt.MAX_ENTRY_BYTES
+
+    @property
+    def size(self) -> int:
+        return sum(len(text.encode()) for text in (self.text, self.summary or "", *(self.artifact or ())))
+
+
+@dataclass(slots=True)
+class MemoryItem:
+    source_id: str
+    seq: int
+    identifier: str
+    fact: str
+    importance: float
+    tags: list[str]
+    created_at: str | None
+
+
+class Timeline:
+    """Holds the latest entries that fit a package. Turns and tool traffic make room first; the goal never does."""
+
+    def __init__(self) -> None:
+        self._traffic: deque[Entry] = deque()
+        self._notes: deque[Entry] = deque()
+        self._first_turns: list[Entry] = []
+        self._last_turns: deque[Entry] = deque(maxlen=_TURNS_KEPT_AT_EACH_END)
+        self._landmarks: dict[str, Entry] = {}
+        self._bytes = 0
+        self.added = 0
+
+    def add(self, entry: Entry) -> None:
+        entry.text = window(entry.text, entry.max_bytes)
+        self.added += 1
+        self._bytes += entry.size
+        (self._traffic if entry.kind in ("turn", *fmt.TOOL_KINDS) else self._notes).append(entry)
+        if entry.kind == "turn":
+            self._note_turn(entry)
+        while len(self._traffic) + len(self._notes) > fmt.MAX_ENTRIES or self._bytes > fmt.MAX_SESSION_BYTES:
+            self._bytes -= (self._traffic or self._notes).popleft().size
+
+    def pass_over(self, count: int) -> None:
+        """Counts entries that a reader left out for want of room."""
+        self.added += count
+
+    def entries(self) -> list[Entry]:
+        protected = {entry.seq: entry for entry in (*self.end_turns(), *self.landmarks())}
+        others = [entry for entry in (*self._traffic, *self._notes) if entry.seq not in protected]
+        excess = max(0, len(protected) + len(others) - fmt.MAX_ENTRIES)
+        return sorted([*protected.values(), *others[excess:]], key=lambda entry: entry.seq)
+
+    def end_turns(self) -> list[Entry]:
+        return [*self._first_turns, *self._last_turns]
+
+    def landmarks(self) -> list[Entry]:
+        """The goal, and the latest turn of the user, of the assistant and of a summary."""
+        return list(self._landmarks.values())
+
+    def _note_turn(self, turn: Entry) -> None:
+        if len(self._first_turns) < _TURNS_KEPT_AT_EACH_END:
+            self._first_turns.append(turn)
+        self._last_turns.append(turn)
+        if turn.role == "user":
+            self._landmarks.setdefault("goal", turn)
+        if turn.role in ("user", "assistant", SUMMARY_ROLE):
+            self._landmarks[turn.role] = turn
+
+
+@dataclass
+class Session:
+    adapter: str
+    id: str
+    native: bool  # Read from an agent's own log, where the format leaves the choice of entries to us.
+    label: str | None = None
+    started_at: str | None = None
+    ended_at: str | None = None
+    details: dict[str, str] = field(default_factory=dict)  # Further keys of the manifest's `source`.
+    timeline: Timeline = field(default_factory=Timeline)
+    memories: list[MemoryItem] = field(default_factory=list)
+    coverage: Coverage = field(default_factory=Coverage)
+
+    def remember(self, item: MemoryItem) -> None:
+        if len(self.memories) < fmt.MAX_MEMORIES:
+            item.fact = window(item.fact, fmt.MAX_ENTRY_BYTES)
+            self.memories.append(item)
+        else:
+            self.coverage.omit(item.source_id, Cause.MANY_MEMORIES, "memory_item")
+
+    def take_entries(self) -> list[Entry]:
+        """The entries that fit, with the others entered in the coverage."""
+        entries = self.timeline.entries()
+        if dropped := self.timeline.added - len(entries):
+            self.coverage.omit(WHOLE_SESSION, Cause.LONG_SESSION, count=dropped)
+        return entries
+
+    def resume_turns(self) -> set[int]:
+        """The `seq` of each turn that resume mode keeps."""
+        # An agent's last two turns are often both its own, which would lose what the user last asked for.
+        landmarks = self.timeline.landmarks() if self.native else []
+        return {turn.seq for turn in (*self.timeline.end_turns(), *landmarks)}

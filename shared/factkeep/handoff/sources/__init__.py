@@ -1,0 +1,1 @@
+"""Readers for the three kinds of source. Each gives a `Session`."""

@@ -1,0 +1,139 @@
+import random
+
+import pytest
+from hotmem.handoff.redact import DEFAULT_ENGINE as HOTMEM
+
+from factkeep.handoff import gate
+from factkeep.handoff.redaction import TRUNCATED, Redactor
+
+# Put together here, so that no scanner takes this file for a leak.
+BODY = "Zq7" * 12
+JWT = ".".join(["eyJ" + "hbGciOiJIUzI1NiJ9", "eyJ" + "zdWIiOiIxMjMifQ", BODY])
+BEGIN, END = (f"-----{word} RSA PRIVATE KEY-----" for word in ("BEGIN", "END"))
+
+
+def redact(text, limit=65536):
+    return Redactor().redact(text, limit)
+
+
+@pytest.mark.parametrize(
+    ("template", "secret"),
+    [
+        ("use {} now", f"sk-proj-{BODY}_x-{BODY}"),
+        ("use {} now", f"sk-ant-api03-{BODY}"),
+        ("use {} now", f"sk-{BODY}"),
+        ("use {} now", f"sk_{BODY}"),
+        ("use {} now", f"sk_live_{BODY}"),
+        ("use {} now", "ASIA" + "Q7" * 8),
+        ("use {} now", "AKIA" + "Q7" * 8),
+        ("use {} now", f"gho_{BODY}"),
+        ("use {} now", f"AIza{BODY}"),
+        ("use {} now", f"xoxb-12-{BODY}"),
+        ("use {}.", JWT),
+        ("密钥{}。", f"ghp_{BODY}"),
+        ("notes/key_{}.txt", f"ghp_{BODY}"),
+        (r'"first line\n{}\n"', f"ghp_{BODY}"),
+        (r'"first line\n{}\n"', JWT),
+        ("postgres://app:{}@db.example/main", "plum"),
+        ("postgres://app:{}@db.example/main", "p@ss:w#rd"),
+        ("postgres://app:{}@db.example/main", "plum/pear+fig"),
+        ("redis://:{}@cache:6379", "1234"),
+        ("https://{}@git.example/repo", BODY),
+        ("https://blob.example/a?sv=1&sig={}&x=1", BODY),
+        ('password = "{}" ok', "plum pear fig"),
+        ("password: '{}' ok", "plum pear fig"),
+        ("password: `{}` ok", "plum pear fig"),
+        ('{{"db_password": "{}", "port": 5}}', r"plum \" pear fig"),
+        (r"{{\"password\": \"{}\"}}", "plum pear fig"),
+        ('env["API_KEY"] = "{}"', "plum pear"),
+        ("'secret' => '{}',", "plum pear"),
+        ("**Password:** {} ok", "plumpear"),
+        ("password={} ok", "pl[um]pear"),
+        ("DB_PASS={} ok", "plumpear"),
+        ('"tokens": {}, "n": 1', '["plum", "pear"]'),
+        ("token: {} ok", f"Bearer {BODY}"),
+        ("token: {} ok", "Bearer fig"),
+        ("Authorization: Bearer {}", BODY),
+        ("Authorization: Basic {}", "cGx1bTpwZWFy"),
+        ("Cookie: {}\nHost: a", "sid=plum; theme=pear"),
+        ("- name: DB_PASSWORD\n  value: {}\n", "plumpear"),
+        ('{{"name": "API_KEY", "value": "{}"}}', "plumpear"),
+        ("deploy --password {} --fast", "plumpear"),
+        ('["deploy", "--api-key", "{}"]', "plumpear"),
+        ("curl -u ana:{} https://a.example", "plum"),
+        ("mysql -u root -p{} main", "plumpear"),
+        ("key\n{}\nok", f"{BEGIN}\n{BODY}\n{END}"),
+        ("secret={} ok", f"{BEGIN}\n{BODY}\n{END}"),
+        ("head -2 gave {}", f"{BEGIN}\n{BODY}"),
+    ],
+)
+def test_the_secret_goes_and_its_surroundings_stay(template, secret):
+    text, kinds, _ = redact(template.format(secret))
+
+    assert len(kinds) == 1
+    assert text == template.format(f"[REDACTED:{kinds[0]}]")
+    assert redact(text) == (text, [], False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "the task-management-dashboard-service and risk-assessment2024module",
+        "https://example.org:8080/people/@ana?x=1 and git@example.org:ana/repo.git",
+        "ssh://git@example.org/repo and http://[::1]:80/a@b",
+        "commit 9fceb02d0ae598e95dc970b74767f19372d61af8 passed: 14 tests",
+        "Reset the password and refresh the token",
+        'password = "" and --token --verbose',
+        "bypass: true, compass=north",
+    ],
+)
+def test_ordinary_text_is_left_alone(text):
+    assert redact(text) == (text, [], False)
+
+
+def test_a_password_is_also_removed_where_it_stands_alone():
+    redactor = Redactor(["export DB_PASSWORD=plum77pear", "tokenizer=gpt2-large"])
+
+    assert (
+        redactor.redact("Try plum77pear with gpt2-large", 99).text == "Try [REDACTED:repeated_secret] with gpt2-large"
+    )
+
+
+PIECES = [
+    *("token", "Secret", "pwd", "apı_key", "toKen", "paſſword", "bearer", "Bearer ", "sk-", "ghp_", "xoxb-", "AKIA"),
+    *("hotmem_sk_", "github_pat_", "ABCDEFGH12345678", "abcd", "a", "x" * 60, BEGIN, END, "://", "@", "é", "…"),
+    *("=", ":", ": ", " ", "\n", '"', "'", "\\", "[", "]", "{", "-", "_", ".", "/", ">", "`", "[REDACTED:api_key]"),
+]
+
+
+def jumbles(count):
+    chance = random.Random(6)
+    return ["".join(chance.choices(PIECES, k=chance.randint(1, 14))) for _ in range(count)]
+
+
+def test_the_gate_finds_exactly_what_hotmem_finds():
+    texts = jumbles(20_000)
+    found = [{finding.kind for finding in gate.findings(text)} for text in texts]
+
+    assert found == [set(HOTMEM.scan(text)) for text in texts]
+    assert len(set().union(*found)) == 4
+
+
+def test_redacted_text_passes_hotmem_wherever_it_is_cut():
+    for index, text in enumerate(jumbles(10_000)):
+        limit = 16 + index % 200
+        result = redact(text, limit).text
+
+        assert HOTMEM.scan(result) == [], text
+        assert len(result.encode()) <= limit
+
+
+@pytest.mark.parametrize("secret", [f"ghp_{BODY}", f"postgres://a:{BODY}@h", f'password="a {BODY}"'])
+def test_a_cut_never_leaves_the_start_of_a_secret(secret):
+    shrinking = f"token={'x' * 8200} "  # Brings the far end of what is examined into what is kept.
+    for lead in (*(" " * n for n in range(950, 1000)), *(shrinking + " " * n for n in range(930, 990))):
+        result = redact(f"{lead}{secret} {'tail ' * 3000}", 1000)
+
+        assert "Zq7" not in result.text
+        assert result.truncated
+        assert result.text.endswith(TRUNCATED)
