@@ -1,6 +1,8 @@
 """all-MiniLM-L6-v2, quantized to int8, run in process by onnxruntime."""
 
 import hashlib
+import os
+import re
 import threading
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,6 +25,8 @@ _MOST_TOKENS = 254  # the model reads 256, its two markers included
 # A text too long for one pass is cut finer than it must be: one sentence is lost in the mean of 254 tokens.
 _WINDOW, _OVERLAP = 128, 16
 _LEAST_READABLE_SHARE = 2 / 3
+# The vocabulary has a few hundred Chinese, Japanese and Korean signs, and the model learnt none of the languages.
+_EAST_ASIAN = re.compile("[\u1100-\u11ff\u2e80-\ud7ff]")
 
 
 class MiniLM:
@@ -46,10 +50,10 @@ class MiniLM:
 
     def _can_read(self, text: str, tokens: Sequence[int]) -> bool:
         """Unknown words all become one token, so any two Thai or emoji texts would otherwise look identical."""
-        if _UNKNOWN not in tokens:
+        if not tokens or (_UNKNOWN not in tokens and text.isascii()):
             return bool(tokens)
         pieces = self._tokenizer.decode_tokens(tokens, skip_special_tokens=True)
-        known = sum(len(piece.removeprefix("##")) for piece in pieces)
+        known = sum(len(piece.removeprefix("##")) for piece in pieces if not _EAST_ASIAN.search(piece))
         return known >= _LEAST_READABLE_SHARE * len("".join(text.split()))
 
     def _run(self, window: Sequence[int]) -> Vector:
@@ -64,6 +68,7 @@ class MiniLM:
         with self._loading:
             if self._session is not None:
                 return
+            os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read when the library loads
             import onnxruntime
             import tokenizers
 

@@ -3,4 +3,7 @@
 KINDS = {
     "hydrate": "factkeep.swap.hydrate_job:run",
     "snapshot": "factkeep.swap.snapshot:run_job",
+    "build_index": "factkeep.search.index_job:build",
+    "drop_index": "factkeep.search.index_job:drop",
+    "reembed": "factkeep.search.reembed:run",
 }

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
 from factkeep import embedding
-from factkeep.database import Transaction, load_queries
+from factkeep.database import Row, Transaction, load_queries
 from factkeep.embedding import Vector
-from factkeep.search import halfvec, postings, words
+from factkeep.search import halfvec, postings, upkeep, words
 
 SQL = load_queries(__file__)
 
@@ -21,13 +21,12 @@ def add(tx: Transaction, store_key: int, entries: Sequence[Entry]) -> None:
         del fresh[row["text_key"]]
     if not fresh:
         return
-    embedder = embedding.current()
-    space = tx.one(
-        SQL["open_space"], store_key=store_key, embedder=embedder.name, dimensions=embedder.dimensions, count=len(fresh)
-    )
+    space = open_space(tx, store_key, len(fresh))
     _add_vectors(tx, space["key"], fresh.values())
     term_count = _add_words(tx, space["key"], space["texts_ever"] - len(fresh), fresh.values())
     tx.run(SQL["count_added"], space_key=space["key"], text_keys=list(fresh), term_count=term_count)
+    if space["index_state"] == "none" and space["vector_count"] + len(fresh) >= upkeep.VECTORS_WORTH_AN_INDEX:
+        upkeep.index_unless_loading(tx, store_key, space["key"])
 
 
 def remove(tx: Transaction, store_key: int, text_keys: Collection[int]) -> None:
@@ -59,6 +58,16 @@ def drop_store(tx: Transaction, store_key: int) -> None:
     """Erase all that was derived from a store. The store's own row cannot be deleted before this."""
     for space in tx.rows(SQL["drop_spaces"], store_key=store_key):
         tx.run(SQL["empty_space"], space_key=space["key"])
+        if space["index_state"] == "built":
+            upkeep.drop_index(tx, store_key, space["key"])
+
+
+def open_space(tx: Transaction, store_key: int, new_texts: int) -> Row:
+    """The store's space for the active embedder, made if need be, with `new_texts` counted in."""
+    embedder = embedding.current()
+    return tx.one(
+        SQL["open_space"], store_key=store_key, embedder=embedder.name, dimensions=embedder.dimensions, count=new_texts
+    )
 
 
 def _add_vectors(tx: Transaction, space_key: int, entries: Collection[Entry]) -> None:
@@ -74,7 +83,7 @@ def _add_words(tx: Transaction, space_key: int, texts_before: int, entries: Coll
     lists: dict[tuple[int, int], list[int]] = defaultdict(list)
     term_count = 0
     with tx.connection.cursor().copy(SQL["copy_texts"]) as copy:
-        copy.set_types(["int8", "int8", "int4", "int4", "bytea", "int8", "bool", "bool"])
+        copy.set_types(["int8", "int8", "int4", "int4", "bytea", "int8", "bool"])
         for position, (text_key, content, _) in enumerate(entries, texts_before):
             block = position // postings.BLOCK_TEXTS
             terms = words.terms(content)
@@ -84,7 +93,7 @@ def _add_words(tx: Transaction, space_key: int, texts_before: int, entries: Coll
                 lists[term, block].append(once if count == 1 else postings.entry(text_key, count, len(terms)))
             term_count += len(terms)
             speaker = words.speaker(content)
-            manner = (words.fingerprint(speaker) if speaker else None, words.asks(content), words.ends_asking(content))
+            manner = (words.fingerprint(speaker) if speaker else None, words.asks(content))
             copy.write_row((text_key, space_key, block, len(terms), postings.pack(list(counts)), *manner))
     tx.run(
         SQL["append_postings"],

@@ -4,20 +4,22 @@
 SELECT text_key FROM search_texts WHERE text_key = ANY(%(text_keys)b::bigint[]);
 
 -- name: open_space
-INSERT INTO search_spaces AS s (store_key, embedder, dimensions, texts_ever, text_count, vector_sum)
+INSERT INTO search_spaces AS s (store_key, embedder, dimensions, texts_ever, text_count, vector_sum, index_state)
 VALUES (
     %(store_key)s, %(embedder)s, %(dimensions)s, %(count)s, %(count)s,
-    array_fill(0, ARRAY[%(dimensions)s::integer])::vector
+    array_fill(0, ARRAY[%(dimensions)s::integer])::vector,
+    -- A store's owner who cleared its index has not changed their mind with the embedder.
+    coalesce((SELECT 'cleared' FROM search_spaces WHERE store_key = %(store_key)s AND index_state = 'cleared' LIMIT 1), 'none')
 )
 ON CONFLICT (store_key, embedder, dimensions)
 DO UPDATE SET texts_ever = s.texts_ever + excluded.texts_ever, text_count = s.text_count + excluded.text_count
-RETURNING key, texts_ever;
+RETURNING key, texts_ever, vector_count, index_state;
 
 -- name: copy_vectors
 COPY search_vectors (text_key, space_key, part, embedding) FROM STDIN (FORMAT binary);
 
 -- name: copy_texts
-COPY search_texts (text_key, space_key, block, term_count, terms, speaker, asks, ends_asking)
+COPY search_texts (text_key, space_key, block, term_count, terms, speaker, asks)
 FROM STDIN (FORMAT binary);
 
 -- name: append_postings
@@ -93,7 +95,7 @@ WHERE v.text_key = ANY(%(text_keys)b::bigint[])
 ORDER BY v.text_key, v.part;
 
 -- name: drop_spaces
-DELETE FROM search_spaces WHERE store_key = %(store_key)s RETURNING key;
+DELETE FROM search_spaces WHERE store_key = %(store_key)s RETURNING key, index_state;
 
 -- name: empty_space
 WITH texts AS (DELETE FROM search_texts WHERE space_key = %(space_key)s),

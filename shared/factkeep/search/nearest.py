@@ -7,7 +7,7 @@ from psycopg import sql
 from factkeep import embedding
 from factkeep.database import Transaction
 from factkeep.embedding import Vector
-from factkeep.search import indexing, spaces
+from factkeep.search import indexing, spaces, upkeep
 from factkeep.search.candidates import Finder
 from factkeep.search.scope import Scope
 
@@ -24,6 +24,9 @@ def nearest(
     if not vectors:
         return []
     known = spaces.of_stores(tx, [store_key])
+    if warning := upkeep.attend(tx, known):
+        # Writing now could store a repeat of a memory that cannot be compared yet.
+        raise upkeep.ReembeddingError(warning)
     finder = Finder(tx, Scope([store_key], visible, identifier), known, count + _SPARE_CANDIDATES)
     # Many texts may share an opening or a signature, but few share both.
     ends = dict.fromkeys([vectors[0], vectors[-1]])

@@ -21,7 +21,7 @@ class Space:
     term_count: int
     vector_count: int
     vector_sum: bytes  # as `vector_send` gives it
-    index_state: Literal["none", "wanted", "built", "cleared"]
+    index_state: Literal["none", "built", "cleared"]
     index_state_at: datetime
     index_valid: bool
 

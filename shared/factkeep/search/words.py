@@ -26,7 +26,6 @@ _TOKEN = re.compile(
 _JOINER = re.compile("[-_./:@]")
 _SPEAKER = re.compile(r"([^\W\d_][\w.'-]{0,30}(?: [^\W\d_][\w.'-]{0,30})?)(?:: |：)")
 _QUESTION_MARK = re.compile(r"\?(?![\w=&])|[？؟]")  # not the one inside a URL
-_CLOSING_QUESTION = re.compile(r"[?？؟]\s*(?:\[[^\[\]]*\]\s*)?$")
 _IS_HAN = re.compile(f"[{_HAN}]").match
 # Accents, the optional vowel points of Hebrew and Arabic, and the invisible soft hyphen.
 _OPTIONAL_MARKS = re.compile("[\u00ad\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u0652]")
@@ -55,11 +54,6 @@ def speaker(text: str) -> str | None:
 
 def asks(text: str) -> bool:
     return _QUESTION_MARK.search(text) is not None
-
-
-def ends_asking(text: str) -> bool:
-    """Whether the last sentence is a question. A closing note in brackets, as for an attachment, is not a sentence."""
-    return _CLOSING_QUESTION.search(text[-400:]) is not None
 
 
 @functools.lru_cache(maxsize=50_000)

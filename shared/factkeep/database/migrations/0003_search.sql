@@ -14,8 +14,8 @@ CREATE TABLE search_spaces (
     term_count bigint NOT NULL DEFAULT 0,
     vector_count bigint NOT NULL DEFAULT 0,
     vector_sum vector,
-    -- The HNSW index: 'none' until it is first wanted, and 'cleared' keeps it from being built unasked.
-    index_state text NOT NULL DEFAULT 'none' CHECK (index_state IN ('none', 'wanted', 'built', 'cleared')),
+    -- The HNSW index: a large space gets one unasked, unless it was 'cleared'.
+    index_state text NOT NULL DEFAULT 'none' CHECK (index_state IN ('none', 'built', 'cleared')),
     index_state_at timestamptz NOT NULL DEFAULT now(),
     UNIQUE (store_key, embedder, dimensions)
 ) WITH (fillfactor = 50);
@@ -28,8 +28,7 @@ CREATE TABLE search_texts (
     term_count integer NOT NULL,
     terms bytea NOT NULL,  -- the distinct terms' fingerprints, to find the postings again
     speaker bigint,  -- the fingerprint of "ana" in "Ana: hello"
-    asks boolean NOT NULL,
-    ends_asking boolean NOT NULL
+    asks boolean NOT NULL  -- whether it holds a question
 );
 CREATE INDEX search_texts_by_space ON search_texts (space_key);
 
@@ -42,7 +41,7 @@ CREATE TABLE search_postings (
     PRIMARY KEY (space_key, term, block)
 ) WITH (fillfactor = 80, toast_tuple_target = 8160);
 
--- One row per window of a text. A large space gets a partial HNSW index of its own; see search/vector_index.sql.
+-- One row per window of a text. A large space gets a partial HNSW index of its own; see search/index_job.sql.
 CREATE TABLE search_vectors (
     text_key bigint NOT NULL,
     space_key bigint NOT NULL,

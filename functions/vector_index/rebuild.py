@@ -1,0 +1,15 @@
+from factkeep import jobs
+from factkeep.access.actions import Action
+from factkeep.api import Call, Reply, route
+from factkeep.search import vector_index
+from factkeep.search.vector_index import Rebuilt, WhichStore
+
+
+@route(Action.UPDATE_STORE, WhichStore, {200: Rebuilt, 202: jobs.Accepted})
+def handler(call: Call[WhichStore]) -> Reply:
+    """Build a store's vector index.
+
+    Uses the stored vectors, while reads and writes go on. A build that outlasts the request continues as a job.
+    """
+    answer = vector_index.rebuild(call.caller, call.request)
+    return Reply(answer, 202 if isinstance(answer, jobs.Accepted) else 200)

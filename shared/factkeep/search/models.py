@@ -1,0 +1,114 @@
+"""The requests and answers of the two search routes."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from factkeep import limits
+from factkeep.api import Timed
+from factkeep.models import Id, Label, Model, Share, SidecarTime, StrictModel, Time, at_most_bytes, omitted_when_unset
+
+MOST_HITS = 100
+DEFAULT_LIMIT = 10
+DEFAULT_RRF_K = 60
+_MOST_RRF_K = 10**9
+
+QueryText = Annotated[str, at_most_bytes(limits.QUERY_BYTES)]
+TagsSought = Annotated[dict[str, str], Field(max_length=limits.TAG_COUNT)]
+_MIN_SIMILARITY = "Leave out memories under this cosine, unless they hold a word of the query"
+_DEGRADED = "Why some or all memories were matched by keywords alone"
+_TRUNCATED = "Set when hits were left off to keep the answer within its size limit"
+
+
+class Explanation(Model):
+    similarity: float | None = Field(description="Cosine to the query; null if either has no vector")
+    bm25: float
+    matched_terms: list[str]
+    parts: dict[str, float] = Field(description="What each signal adds to the score")
+
+
+class SidecarSearch(Model):
+    query: QueryText
+    top_k: int = Field(default=5, ge=1, le=MOST_HITS)
+    max_chars: int | None = Field(default=None, description="One budget for all the hits' content, spent in order")
+    identifier: Label | None = Field(default=None, description="Only memories with exactly this identifier")
+    tags: TagsSought | None = Field(
+        default=None, description="Only memories that carry all of these, or whose store does"
+    )
+    memory_store_id: Id | None = Field(default=None, description="The credential's default store if left out")
+    min_similarity: Share | None = Field(default=None, description=_MIN_SIMILARITY)
+    explain: bool = False
+
+
+class Message(Model):
+    role: Literal["system"] = "system"
+    content: str
+    memory_id: str
+    identifier: str
+    score: float
+    created_at: SidecarTime
+    explain: Explanation | None = omitted_when_unset()
+
+
+class Messages(Timed):
+    memories: list[Message]
+    count: int
+    degraded: str | None = omitted_when_unset(_DEGRADED)
+    truncated: bool | None = omitted_when_unset(_TRUNCATED)
+
+
+def _as_list(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+def _limit(limit: int) -> int:
+    return min(limit, MOST_HITS) if limit >= 1 else DEFAULT_LIMIT
+
+
+def _rrf_k(k: int) -> int:
+    return k if 1 <= k <= _MOST_RRF_K else DEFAULT_RRF_K
+
+
+class KnowledgeSearch(StrictModel):
+    project_id: Id | None = None
+    query: QueryText | None = Field(default=None, description="Without one, memories come oldest first")
+    memory_store_ids: Annotated[list[Id] | None, BeforeValidator(_as_list)] = None
+    tags: TagsSought | None = Field(
+        default=None, description="Only memories that carry all of these, or whose store does"
+    )
+    identifier: Label | None = Field(default=None, description="Only memories with exactly this identifier")
+    limit: Annotated[int, AfterValidator(_limit)] = Field(default=DEFAULT_LIMIT, description="At most 100")
+    min_similarity: Share | None = Field(default=None, description=_MIN_SIMILARITY)
+    rrf_k: Annotated[int, AfterValidator(_rrf_k)] | None = Field(
+        default=None, description="Score by reciprocal rank fusion with this constant"
+    )
+    recency_half_life_days: float = Field(default=0, description="Halve a score every so many days; 0 is off")
+    explain: bool = False
+    include_memories: bool = True
+    # Factkeep holds no documents. These are accepted so that a client that also searches documents keeps working.
+    include_documents: bool = True
+    document_paths: list[str] | None = None
+    document_ids: list[str] | None = None
+    metadata: dict[str, Any] | None = None
+
+
+class Result(Model):
+    source_type: Literal["memory"] = "memory"
+    memory_id: str
+    memory_store_id: str
+    memory_store_name: str
+    content: str
+    identifier: str
+    tags: dict[str, str] | None = omitted_when_unset()
+    created_at: Time
+    updated_at: Time
+    score: float | None = omitted_when_unset()
+    signals: dict[str, int] | None = omitted_when_unset("Its rank among the vector and the lexical candidates")
+    similarity_score: float | None = omitted_when_unset("Cosine to the query")
+    explain: Explanation | None = omitted_when_unset()
+
+
+class Results(Model):
+    results: list[Result]
+    degraded: str | None = omitted_when_unset(_DEGRADED)
+    truncated: bool | None = omitted_when_unset(_TRUNCATED)

@@ -1,0 +1,53 @@
+"""Reading the candidates and their neighbours, with all that the ranking needs of them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+from psycopg.rows import tuple_row
+
+from factkeep import embedding
+from factkeep.database import Transaction, load_queries
+from factkeep.search import halfvec, ranking
+from factkeep.search.ranking import Floats, Numbers
+from factkeep.search.scope import Scope
+from factkeep.search.spaces import Space
+
+SQL = load_queries(__file__)
+
+
+@dataclass(frozen=True)
+class Members:
+    memory_keys: Numbers
+    text_keys: Numbers
+    ages_in_days: Floats
+    pool: ranking.Pool
+
+
+def read(
+    tx: Transaction, scope: Scope, active: Collection[Space], seeds: Collection[int], vector: str | None
+) -> Members | None:
+    """None if there are no seeds. A long text comes with its window nearest to `vector`."""
+    parameters = {"seeds": list(seeds), "reach": ranking.REACH, "space_keys": [space.key for space in active]}
+    cursor = tx.connection.cursor(binary=True, row_factory=tuple_row)
+    rows = cursor.execute(scope.apply(SQL["members"]), scope.parameters | parameters | {"vector": vector}).fetchall()
+    if not rows:
+        return None
+    *columns, packed = zip(*rows, strict=True)
+    keys, previous_keys, text_keys, threads, importances, ages, speakers, asks = map(np.array, columns)
+    follows = previous_keys == np.roll(keys, 1)
+    return Members(keys, text_keys, ages, ranking.Pool(threads, follows, _matrix(packed), importances, speakers, asks))
+
+
+def background(active: Collection[Space]) -> ranking.Background:
+    count = sum(space.vector_count for space in active)
+    total = np.zeros(embedding.current().dimensions, np.float32)
+    for space in active:
+        total += np.frombuffer(space.vector_sum, ">f4", offset=halfvec.HEADER_BYTES)
+    return ranking.Background(total / max(count, 1), count)
+
+
+def _matrix(packed: Collection[bytes | None]) -> Floats:
+    absent = bytes(halfvec.HEADER_BYTES + 2 * embedding.current().dimensions)
+    halves = np.frombuffer(b"".join(each or absent for each in packed), ">f2").reshape(len(packed), -1)
+    return halves[:, halfvec.HEADER_BYTES // 2 :].astype(np.float32)

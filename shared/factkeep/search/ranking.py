@@ -1,0 +1,133 @@
+"""The score of each memory in a pool. Pure arithmetic; docs/search.md explains each part."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating]
+Flags = NDArray[np.bool_]
+Numbers = NDArray[np.int64]
+
+# How many memories on each side give context.
+REACH = 2
+
+
+@dataclass(frozen=True)
+class Weights:
+    vector: float = 0.6
+    keywords: float = 0.25
+    importance: float = 0.1
+    common: float = 0.8  # how much of the direction that all of a store's texts share is taken out of the query
+    speaker: float = 0.1  # the query names who said it
+    reply: float = 0.7  # the memory before it asks something
+    nearby_words: float = 0.3  # the query's other words stand close by
+    thread: float = 0.25  # the same source holds a better match
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Candidates and their neighbours, each thread's together and in the order written."""
+
+    threads: Numbers
+    follows: Flags  # whether it was written right after the one before it here
+    vectors: Floats  # a row of zeros where there is none
+    importances: Floats
+    speakers: Numbers
+    asks: Flags
+
+
+@dataclass(frozen=True)
+class Question:
+    vector: Floats | None
+    term_weights: Floats  # BM25, by term and memory
+    rarities: Floats  # by term
+    fingerprints: Numbers  # by term
+
+
+@dataclass(frozen=True)
+class Background:
+    """The mean of all vectors in the stores searched."""
+
+    mean: Floats
+    count: int
+
+
+def parts(pool: Pool, question: Question, background: Background, weights: Weights) -> dict[str, Floats]:
+    """The named parts that add up to each memory's score."""
+    by_term = weights.keywords * question.term_weights / (question.term_weights.sum(axis=0).max() or 1)
+    keywords = by_term.sum(axis=0)
+    vector = weights.vector * _meaning(pool, question, background, weights)
+    context = _context(pool, vector + keywords, by_term, _coherence(pool, background), weights)
+    return {
+        "vector": vector,
+        "keywords": keywords,
+        "context": context,
+        "speaker": weights.speaker * (pool.speakers == question.fingerprints[:, None]).any(axis=0),
+        "importance": weights.importance * pool.importances,
+    }
+
+
+def _meaning(pool: Pool, question: Question, background: Background, weights: Weights) -> Floats:
+    """Cosine, with less credit for what every memory has in common, as IDF gives less for a common word."""
+    cosines: Floats = np.zeros(len(pool.threads))
+    if question.vector is not None and background.count:
+        common = background.mean / (np.linalg.norm(background.mean) or 1)
+        trust = background.count / (background.count + _FEW_TEXTS)
+        query = question.vector - weights.common * trust * (question.vector @ common) * common
+        cosines = np.maximum(pool.vectors @ (query / np.linalg.norm(query)), 0)
+    # A memory that the model cannot read must not lose to all that it can: its share of the query's words stands in.
+    share = question.rarities @ (question.term_weights > 0) / (question.rarities.sum() or 1)
+    unread = ~pool.vectors.any(axis=1) | (question.vector is None)
+    return np.where(unread, share * max(cosines.max(), _GOOD_COSINE), cosines)
+
+
+_FEW_TEXTS = 20  # the mean of fewer says more about each of them than about what they share
+_GOOD_COSINE = 0.5
+# The mean cosine between neighbours, once the background is taken away, is 0 in a shuffled list
+# and about 0.2 in a conversation. Context fades in between these two values.
+_UNRELATED, _RELATED = 0.04, 0.14
+_FEW_PAIRS = 8
+
+
+def _coherence(pool: Pool, background: Background) -> Floats:
+    """From 0 to 1: how far each memory's thread is a running text rather than a heap of facts under one label."""
+    readable = pool.vectors.any(axis=1)
+    paired = (pool.follows & readable & np.roll(readable, 1))[1:]
+    if not paired.any():
+        return np.zeros(len(pool.threads))
+    centred = pool.vectors - background.mean
+    lengths = np.sqrt(np.einsum("ij,ij->i", centred, centred)) + 1e-6
+    links = np.einsum("ij,ij->i", centred[1:], centred[:-1]) / (lengths[1:] * lengths[:-1]) * paired
+    thread = _numbered(pool.threads)
+    # A thread with few pairs here is taken to be like the others.
+    prior = links.sum() / (paired.sum() + _FEW_PAIRS)
+    means = (np.bincount(thread[1:], links) + _FEW_PAIRS * prior) / (np.bincount(thread[1:], paired) + _FEW_PAIRS)
+    coherence: Floats = np.clip((means - _UNRELATED) / (_RELATED - _UNRELATED), 0, 1)[thread]
+    return coherence
+
+
+def _context(pool: Pool, own: Floats, by_term: Floats, coherence: Floats, weights: Weights) -> Floats:
+    """What a memory gains from those around it. It only closes gaps, so standing alone costs a good match nothing."""
+    run = np.cumsum(~pool.follows)
+
+    def beside(values: Floats, distance: int) -> Floats:
+        """For each memory, the value of the one written `distance` earlier."""
+        wanted = np.arange(len(run)) - distance
+        at = wanted.clip(0, len(run) - 1)
+        shifted: Floats = values[..., at] * ((at == wanted) & (run[at] == run))
+        return shifted
+
+    gain = weights.reply * beside(pool.asks.astype(float), 1) * np.maximum(beside(own, 1) - own, 0)
+
+    nearby = np.maximum.reduce([beside(by_term, distance) for distance in range(-REACH, REACH + 1) if distance])
+    gain += coherence * np.maximum(weights.nearby_words * nearby - by_term, 0).sum(axis=0)
+
+    thread = _numbered(pool.threads)
+    best = np.maximum.reduceat(own + gain, np.flatnonzero(np.diff(thread, prepend=-1)))[thread]
+    context: Floats = gain + weights.thread * coherence * (best - own - gain)
+    return context
+
+
+def _numbered(threads: Numbers) -> Numbers:
+    return np.concatenate([[0], np.cumsum(threads[1:] != threads[:-1])])

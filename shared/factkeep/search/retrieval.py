@@ -1,0 +1,169 @@
+"""One search, for both APIs: gather candidates by vector and by keyword, score them exactly, return the best."""
+
+import math
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from factkeep import embedding, logs
+from factkeep.database import Row, Transaction, load_queries
+from factkeep.embedding import Vector
+from factkeep.errors import EmbedderUnavailableError
+from factkeep.search import halfvec, keywords, pool, ranking, spaces, upkeep
+from factkeep.search.candidates import Candidate, Finder
+from factkeep.search.keywords import Keywords
+from factkeep.search.models import Explanation
+from factkeep.search.ranking import Floats
+from factkeep.search.scope import Scope
+
+SQL = load_queries(__file__)
+
+WEIGHTS = ranking.Weights()
+# From each of the two lists. Three times as many find no more of what is sought.
+_LEAST_CANDIDATES = 20
+_EMBEDDING_SECONDS = 10
+
+_embedding_threads = ThreadPoolExecutor(16, thread_name_prefix="embed-query")
+
+
+class Query:
+    """A query's text. It is embedded in the background while the database looks up the store and the words."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._windows: Future[list[Vector]] = _embedding_threads.submit(embedding.current().embed, text)
+
+    def vector(self) -> tuple[Vector | None, str | None]:
+        """None if the model cannot read the text or has failed, and in that case a sentence that says so."""
+        try:
+            windows = self._windows.result(_EMBEDDING_SECONDS)
+        except (EmbedderUnavailableError, TimeoutError) as error:
+            logs.failure("search.degraded", error)
+            logs.count("SearchesDegraded")
+            return None, "The embedder is unavailable, so these results come from keywords alone."
+        if len(windows) > 1:
+            return embedding.pack(np.sum([np.frombuffer(each, "<f4") for each in windows], axis=0).tolist()), None
+        return next(iter(windows), None), None
+
+
+@dataclass(frozen=True)
+class Options:
+    count: int
+    min_similarity: float | None = None
+    rrf_k: int | None = None  # score by the two lists' ranks alone
+    half_life_days: float | None = None
+    fill: bool = False  # when too few memories match at all, add the most important of the others
+
+
+@dataclass(frozen=True)
+class Hit:
+    memory: Row
+    score: float
+    ranks: dict[str, int]  # its place in the "vector" and "lexical" lists, where it has one
+    explanation: Explanation
+
+
+class Found(NamedTuple):
+    hits: list[Hit]
+    degraded: str | None
+
+
+def search(tx: Transaction, scope: Scope, query: Query, options: Options) -> Found:
+    tx.run(SQL["reuse_plans"])
+    known = spaces.of_stores(tx, scope.store_keys)
+    outdated = upkeep.attend(tx, known)
+    wanted = options.count if options.rrf_k else max(options.count, _LEAST_CANDIDATES)
+    finder = Finder(tx, scope, known, wanted)
+    matches = keywords.read(tx, known, query.text)
+    lexical = _by_keywords(finder, matches, wanted)
+
+    vector, failure = query.vector()
+    floor = options.min_similarity
+    near = [each for each in (finder.nearest(vector) if vector else []) if floor is None or each.similarity >= floor]
+    ranks = {"vector": _ranks(near), "lexical": _ranks(lexical)}
+    seeds = {*ranks["vector"], *ranks["lexical"]}
+    if options.fill and len(seeds) < options.count and floor is None and failure is None:
+        seeds.update(each.memory_key for each in finder.most_important())
+
+    active = [space for space in known if space.active]
+    members = pool.read(tx, scope, active, seeds, halfvec.to_text(vector) if vector else None)
+    if members is None:
+        return Found([], failure or outdated)
+    scored = _Scored(members, matches, vector, pool.background(active), ranks, options)
+    best = scored.best(seeds)
+    memories = tx.rows(SQL["memories"], keys=members.memory_keys[best].tolist())
+    return Found([scored.hit(at, memory) for at, memory in zip(best, memories, strict=True)], failure or outdated)
+
+
+def _by_keywords(finder: Finder, matches: Keywords, wanted: int) -> list[Candidate]:
+    most = 4 * wanted
+    while texts := matches.ranked(most, finder.shortlist):
+        found = finder.holding(texts)
+        if len(found) == wanted or len(texts) < most:
+            return found
+        most *= 16  # the scope left out most of the best matches
+    return []
+
+
+def _ranks(candidates: list[Candidate]) -> dict[int, int]:
+    return {candidate.memory_key: rank for rank, candidate in enumerate(candidates, 1)}
+
+
+class _Scored:
+    def __init__(
+        self,
+        members: pool.Members,
+        matches: Keywords,
+        vector: Vector | None,
+        background: ranking.Background,
+        ranks: dict[str, dict[int, int]],
+        options: Options,
+    ) -> None:
+        self._keys = members.memory_keys
+        self._words = matches.words
+        self._ranks = ranks
+        self._options = options
+        self._term_weights = matches.weights(members.text_keys)
+        self._cosines: Floats = np.full(len(self._keys), np.nan)
+        point = np.frombuffer(vector, "<f4") if vector else None
+        if point is not None:
+            self._cosines = np.where(members.pool.vectors.any(axis=1), members.pool.vectors @ point, np.nan).clip(-1, 1)
+        if options.rrf_k:
+            self._parts = {"vector": self._fused("vector"), "keywords": self._fused("lexical")}
+        else:
+            fingerprints = np.array(matches.fingerprints, np.int64)
+            question = ranking.Question(point, self._term_weights, matches.rarities, fingerprints)
+            self._parts = ranking.parts(members.pool, question, background, WEIGHTS)
+        if options.half_life_days:
+            with np.errstate(over="ignore"):
+                kept = np.exp2(-members.ages_in_days.clip(0) / options.half_life_days)
+            self._parts = {name: part * kept for name, part in self._parts.items()}
+        self._scores: Floats = np.sum(list(self._parts.values()), axis=0)
+
+    def best(self, seeds: set[int]) -> list[int]:
+        """Positions in the pool, best first. A neighbour needs a reason of its own to be among them."""
+        eligible = np.array([key in seeds for key in self._keys.tolist()])
+        if not self._options.rrf_k:
+            floor = self._options.min_similarity
+            eligible |= self._term_weights.any(axis=0) | (self._cosines >= (-1 if floor is None else floor))
+        order = np.lexsort((self._keys, np.nan_to_num(self._cosines, nan=-1), self._scores))[::-1]
+        best: list[int] = order[eligible[order]][: self._options.count].tolist()
+        return best
+
+    def hit(self, at: int, memory: Row) -> Hit:
+        cosine = float(self._cosines[at])
+        weights = self._term_weights[:, at].tolist()
+        explanation = Explanation(
+            similarity=None if math.isnan(cosine) else round(cosine, 4),
+            bm25=round(sum(weights), 4),
+            matched_terms=[word for word, weight in zip(self._words, weights, strict=True) if weight],
+            parts={name: round(float(part[at]), 4) for name, part in self._parts.items()},
+        )
+        ranks = {name: ranks[memory["key"]] for name, ranks in self._ranks.items() if memory["key"] in ranks}
+        return Hit(memory, float(self._scores[at]), ranks, explanation)
+
+    def _fused(self, name: str) -> Floats:
+        ranks, k = self._ranks[name], self._options.rrf_k or 0
+        return np.array([1 / (k + ranks[key]) if key in ranks else 0.0 for key in self._keys.tolist()])

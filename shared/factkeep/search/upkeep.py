@@ -1,0 +1,84 @@
+"""Starting the jobs that a store needs but nobody asked for: an index when it is large, new vectors after a change
+of embedder. The call that notices the need goes on whether or not its job could be started.
+"""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from factkeep import database, embedding, jobs, logs, settings
+from factkeep.database import Transaction
+from factkeep.errors import FactkeepError, UnavailableError
+from factkeep.search import spaces
+from factkeep.search.spaces import Space
+
+SQL = database.load_queries(__file__)
+
+VECTORS_WORTH_AN_INDEX = 5000
+_SECONDS_BETWEEN_TRIES = 600
+
+
+class ReembeddingError(UnavailableError):
+    """Nothing was stored. Try again once the store's reembed job, listed at GET /api/v1/jobs, has finished."""
+
+    code = "REEMBEDDING_IN_PROGRESS"
+
+
+def attend(tx: Transaction, known: Sequence[Space]) -> str | None:
+    """Start what these spaces need. If some vectors are another embedder's, say so in a sentence."""
+    warning = None
+    for space in known:
+        if space.outdated:
+            _start(tx, space.store_key, "reembed", {"store_key": space.store_key}, f"space {space.key}")
+            active = embedding.current()
+            warning = (
+                f"{space.text_count} texts have vectors of {space.embedder} ({space.dimensions} dimensions), which "
+                f"cannot be compared with those of {active.name} ({active.dimensions}). A job is re-embedding "
+                "this store; POST /api/v1/reembed does so for every store."
+            )
+        elif _lacks_index(space):
+            index_unless_loading(tx, space.store_key, space.key)
+    return warning
+
+
+def after_bulk_load(store_key: int) -> None:
+    """For a job that has committed its last batch: now is the time for the index that it held off."""
+    with database.reading() as tx:
+        for space in filter(_lacks_index, spaces.of_stores(tx, [store_key])):
+            _index(tx, store_key, space.key)
+
+
+def index_unless_loading(tx: Transaction, store_key: int, space_key: int) -> None:
+    # Building a graph over the whole load is several times faster than inserting the load into one.
+    if not tx.value(SQL["is_loading"], store_key=store_key):
+        _index(tx, store_key, space_key)
+
+
+def drop_index(tx: Transaction, store_key: int, space_key: int) -> None:
+    _start(tx, store_key, "drop_index", {"space_key": space_key, "erased": True}, f"erased space {space_key}")
+
+
+def _lacks_index(space: Space) -> bool:
+    large = space.vector_count >= VECTORS_WORTH_AN_INDEX
+    return large and space.active and space.index_state != "cleared" and not space.indexed
+
+
+def _index(tx: Transaction, store_key: int, space_key: int) -> None:
+    if settings.current().vector_index == "on":
+        _start(tx, store_key, "build_index", {"space_key": space_key}, f"space {space_key}")
+
+
+def _start(tx: Transaction, store_key: int, kind: str, arguments: dict[str, Any], subject: str) -> None:
+    """In a transaction of its own, because the caller's may be read-only or may roll back."""
+    owner = tx.one(SQL["owner"], store_key=store_key)
+    # A job that fails is tried again a while later, not by every request.
+    event = f"{kind} {subject} {int(time.time() // _SECONDS_BETWEEN_TRIES)}"
+    try:
+        with database.transaction() as own:
+            job = jobs.create(own, kind, arguments, subject=subject, event=event, **owner)
+        if job.state == "queued":
+            jobs.wake(job.id)
+        elif job.state == "running":
+            jobs.queue.wake_if_abandoned(job.id)
+    except FactkeepError as error:
+        logs.failure("upkeep.not_started", error, kind=kind, store_id=owner["store_id"])

@@ -1,0 +1,36 @@
+"""Any number of distinct chat-like memories, recombined from LoCoMo's sentences, with their vectors kept on disk."""
+
+import hashlib
+import random
+import re
+from pathlib import Path
+
+from factkeep import embedding
+
+CACHE = Path.home() / ".cache" / "factkeep" / "benchmarks"
+
+
+def texts(conversations, count):
+    """A speaker and two random sentences each. A longer list begins with the shorter one."""
+    turns = [turn.text.split(": ", 1) for conversation in conversations for turn in conversation.turns]
+    speakers = sorted({speaker for speaker, _ in turns})
+    sentences = sorted({each for _, said in turns for each in re.split(r"(?<=[.!?]) ", said) if 20 < len(each) < 160})
+    chance = random.Random(7)
+    made = {}
+    while len(made) < count:
+        made[f"{chance.choice(speakers)}: {' '.join(chance.sample(sentences, 2))}"] = None
+    return list(made)
+
+
+def vectors(texts):
+    """One vector per text. Embedding 100,000 takes minutes, so it is done once."""
+    embedder = embedding.current()
+    path = CACHE / hashlib.sha256("\n".join([embedder.name, *texts]).encode()).hexdigest()[:16]
+    if not path.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        unfinished = path.with_suffix(".part")
+        with unfinished.open("wb") as file:
+            file.writelines(embedder.embed(text)[0] for text in texts)
+        unfinished.rename(path)
+    data, size = path.read_bytes(), 4 * embedder.dimensions
+    return [data[start : start + size] for start in range(0, len(data), size)]
