@@ -54,10 +54,9 @@ class Titan:
                 import boto3
                 from botocore.config import Config
 
-                # Four tries with their backoff end within the gateway's 30 s. "adaptive" also slows
-                # the threads of a bulk import down together once Bedrock throttles one of them.
+                # Throttling and server faults are tried again, with a backoff that ends within the request's time.
                 config = Config(
-                    retries={"mode": "adaptive", "total_max_attempts": 4},
+                    retries={"mode": "standard", "total_max_attempts": 4},
                     connect_timeout=2,
                     read_timeout=4,
                     max_pool_connections=32,

@@ -1,0 +1,43 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from factkeep.search import keywords, postings
+
+Texts = st.dictionaries(st.integers(1, 2**40), st.text("abcde", min_size=1, max_size=12), min_size=1, max_size=25)
+
+
+def textbook_bm25(query, text, texts):
+    mean_length = sum(map(len, texts)) / len(texts)
+    score = 0
+    for term in query:
+        holders = sum(term in each for each in texts)
+        count = text.count(term)
+        rarity = math.log(1 + (len(texts) - holders + 0.5) / (holders + 0.5))
+        score += rarity * count * 1.9 / (count + 0.9 * (0.6 + 0.4 * len(text) / mean_length))
+    return score
+
+
+@settings(derandomize=True)
+@given(Texts, st.sets(st.sampled_from("abcdef")), st.integers(1, 30))
+def test_scores_and_order_are_those_of_bm25(texts, query, most):
+    """Each letter stands for a term."""
+    entries = [
+        postings.pack([postings.entry(key, text.count(term), len(text)) for key, text in texts.items() if term in text])
+        for term in query
+    ]
+    matches = keywords.Keywords({t: t for t in query}, entries, len(texts), sum(map(len, texts.values())))
+    expected = {key: textbook_bm25(query, text, texts.values()) for key, text in texts.items()}
+
+    assert matches.weights(np.array(list(texts))).sum(axis=0) == pytest.approx(list(expected.values()))
+    best = sorted(filter(None, expected.values()), reverse=True)[:most]
+    assert [expected[key] for key in matches.ranked(most, None)] == pytest.approx(best)
+    assert [expected[key] for key in matches.ranked(most, list(texts))] == pytest.approx(best)
+
+
+def test_a_huge_count_or_length_does_not_spill_into_the_key():
+    entries = postings.pack([postings.entry(7, 10**6, 10**6), postings.entry(8, 1, 1)])
+    assert postings.without(entries, {7}) == postings.pack([postings.entry(8, 1, 1)])
