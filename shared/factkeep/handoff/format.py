@@ -54,6 +54,10 @@ def entry_id(adapter: str, session_id: str, source_id: str) -> str:
     return sha256(f"hotmem-handoff-entry:{adapter}:{session_id}:{source_id}".encode())
 
 
+def entry_digest(entry: Json) -> str:
+    return sha256(canonical(entry))
+
+
 def memory_id(adapter: str, session_id: str, source_id: str, fact_hash: str) -> str:
     return sha256(f"hotmem-handoff-memory:{adapter}:{session_id}:{source_id}:{fact_hash}".encode())
 

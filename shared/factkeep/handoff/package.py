@@ -1,5 +1,6 @@
 """Builds the four files of a package from a session."""
 
+import io
 import time
 import uuid
 from collections import Counter
@@ -62,18 +63,14 @@ def build(session: Session, *, mode: str, consent: str, requested_session: str |
     resume_brief = brief.build(source, entries, memories, note, native=session.native)
     watch.lap("brief")
 
-    entry_lines = [fmt.canonical(entry) for entry in entries]
-    payloads = {
-        fmt.SESSION: b"\n".join([*entry_lines, b""]),
-        fmt.MEMORIES: b"\n".join([*map(fmt.canonical, memories), b""]),
-        fmt.BRIEF: fmt.pretty(resume_brief),
-    }
+    payloads = {fmt.SESSION: _lines(entries), fmt.MEMORIES: _lines(memories), fmt.BRIEF: fmt.pretty(resume_brief)}
+    digests = [*map(fmt.entry_digest, entries), *(memory["content_hash"] for memory in memories)]
     now = datetime.now(UTC).isoformat(timespec="microseconds")
     manifest = {
         "format": fmt.FORMAT,
         "schema_version": fmt.SCHEMA_VERSION,
         "mode": mode,
-        "package_id": fmt.package_id([*map(fmt.sha256, entry_lines), *(item["content_hash"] for item in memories)]),
+        "package_id": fmt.package_id(digests),
         "handoff_id": uuid.uuid4().hex,
         "created_at": now,
         "producer": "factkeep",
@@ -93,6 +90,12 @@ def build(session: Session, *, mode: str, consent: str, requested_session: str |
         "consent": {"given": True, "statement": statement, "at": now},
     }
     return Package(manifest, payloads)
+
+
+def _lines(records: list[Json]) -> bytes:
+    content = io.BytesIO()
+    content.writelines(fmt.canonical(record) + b"\n" for record in records)
+    return content.getvalue()
 
 
 def _source(session: Session, recorder: Recorder, entries: list[Json], *, requested: bool) -> Json:

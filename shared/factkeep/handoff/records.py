@@ -56,6 +56,7 @@ class Recorder:
             ]
         if self._replacements > before:
             record["redacted"] = True
+        entry.text = ""  # Or a long session would be held twice.
         return record
 
     def memory(self, item: MemoryItem) -> Json:

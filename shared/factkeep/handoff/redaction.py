@@ -48,10 +48,12 @@ class Redactor:
 
     def _replace(self, text: str) -> tuple[str, list[str]]:
         kinds: list[str] = []
-        for rule in _applicable(RULES, text):
-            spans = [match.span("secret") for match in rule.pattern.finditer(text)]
-            text = _splice(text, spans, rule.kind)
-            kinds += [rule.kind] * len(spans)
+        lowered = _lowered(text)
+        for rule in RULES:
+            if spans := [match.span("secret") for match in _matches(rule, text, lowered)]:
+                text = _splice(text, spans, rule.kind)
+                lowered = _lowered(text)
+                kinds += [rule.kind] * len(spans)
         for secret in self._remembered:
             if repeats := text.count(secret):
                 text = text.replace(secret, _placeholder("repeated_secret"))
@@ -87,9 +89,15 @@ def _placeholder(kind: str) -> str:
     return f"[REDACTED:{kind}]"
 
 
-def _applicable(rules: Iterable[Rule], text: str) -> list[Rule]:
-    folded = text.casefold()
-    return [rule for rule in rules if any(hint in folded for hint in rule.hints)]
+def _lowered(text: str) -> str:
+    """Lowercase with every character in its place: İ is the one letter that would become two."""
+    return text.replace("İ", "i").lower()
+
+
+def _matches(rule: Rule, text: str, lowered: str) -> Iterable[re.Match[str]]:
+    if not any(map(lowered.__contains__, rule.hints)):
+        return ()
+    return rule.pattern.finditer(lowered if rule.any_case else text)
 
 
 def _splice(text: str, spans: list[tuple[int, int]], kind: str) -> str:
@@ -101,9 +109,10 @@ def _splice(text: str, spans: list[tuple[int, int]], kind: str) -> str:
 
 
 def _distinctive_secrets(text: str) -> Iterator[str]:
-    for rule in _applicable(CONTEXT_RULES, text):
-        for match in rule.pattern.finditer(text):
-            secret = match["secret"].rstrip(".,;\\`")
+    lowered = _lowered(text)
+    for rule in CONTEXT_RULES:
+        for match in _matches(rule, text, lowered):
+            secret = text[match.start("secret") : match.end("secret")].rstrip(".,;\\`")
             # `tokenizer=gpt2-large` is redacted where it stands, but its value is no secret elsewhere.
             named = rule.kind != "api_key" or _SECRET_NAME.search(text, match.start(), match.start("secret"))
             if named and _DISTINCTIVE.fullmatch(secret):

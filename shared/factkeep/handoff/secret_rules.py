@@ -13,6 +13,7 @@ class Rule(NamedTuple):
     kind: str
     hints: tuple[str, ...]  # The pattern runs only on text that holds one of these, in any case.
     pattern: re.Pattern[str]
+    any_case: bool  # The pattern runs on a lowercase copy, which is several times faster than IGNORECASE.
 
 
 DESCRIPTIONS = {
@@ -27,10 +28,11 @@ DESCRIPTIONS = {
     "repeated_secret": "a secret found elsewhere in the session",
 }
 
-_NEW = r"(?!\[REDACTED:)"
+_NEW = r"(?!\[(?i:REDACTED):)"
 _QUOTE = r"""\\{0,7}+['"`]"""
-_KEYWORD = r"""(?: secret | token | pass(?:w(?:or)?d|phrase) | pwd | [-_]pass(?![a-z]) | credentials?(?![a-z])
-                 | (?:api|access|account|auth|encryption|master|private|signing)[-_]?key | api[ ]key )"""
+_KEYWORD = r"""(?: secret | token | pass(?:w(?:or)?d|phrase) | pwd | -pass(?![a-z]) | _pass(?![a-z]) | credentials?(?![a-z])
+                 | a(?:pi[-_ ]?|(?:ccess|ccount|uth)[-_]?)key | private[-_]?key | signing[-_]?key
+                 | encryption[-_]?key | master[-_]?key )"""
 _KEYWORD_HINTS = ("secret", "token", "pass", "pwd", "key", "credential")
 _NAME = rf"{_KEYWORD} [-.a-z0-9_]{{0,64}}+"
 _SCHEME = r"(?:bearer|basic|token|digest|negotiate|apikey) [ \t]++"
@@ -64,8 +66,8 @@ _VENDOR_TOKENS = {
 }
 
 
-def _rule(kind: str, hints: tuple[str, ...], pattern: str, flags: int = re.IGNORECASE) -> Rule:
-    return Rule(kind, hints, re.compile(pattern, flags | re.VERBOSE))
+def _rule(kind: str, hints: tuple[str, ...], pattern: str, flags: int = 0, *, any_case: bool = True) -> Rule:
+    return Rule(kind, hints, re.compile(pattern, flags | re.VERBOSE), any_case)
 
 
 def _word_starting(prefix: str, inside: str = "a-zA-Z0-9") -> str:
@@ -82,6 +84,7 @@ _PRIVATE_KEY = _rule(
         (?: (?:(?!-----BEGIN[ ]).)*? -----END[ ][ A-Z0-9]*PRIVATE[ ]KEY(?:[ ]BLOCK)?-----
           | (?=.{0,200}?[a-zA-Z0-9+/]{16}) .* )? )""",
     re.DOTALL,
+    any_case=False,
 )
 # The password ends at the last @ of the host part; one that holds a slash, at the first @.
 _URL_PASSWORD = _rule(
@@ -114,9 +117,9 @@ _CURL_USER = _rule(
     "command_credential",
     ("curl",),
     rf"""[ ] (?:-u|--user) [ =]?+ (?:{_QUOTE})?+ [^\s:'"\[]{{0,128}}+ : {_NEW} (?P<secret>[^\s'"]++)""",
-    0,
+    any_case=False,
 )
-_MYSQL_PASSWORD = _rule("command_credential", ("mysql",), rf"mysql [^\n|;&]{{0,200}}? [ ]-p {_VALUE}", 0)
+_MYSQL_PASSWORD = _rule("command_credential", ("mysql",), rf"mysql [^\n|;&]{{0,200}}? [ ]-p {_VALUE}", any_case=False)
 _BEARER = _rule("bearer_token", ("bearer",), r"(?:\b|(?<=\\[nrt])) bearer \s++ (?P<secret>[-+./=~a-z0-9_]{8,})")
 _AUTHORIZATION = _rule(
     "http_credential",
@@ -130,10 +133,19 @@ _COOKIE = _rule(
     rf"""cookie (?:{_QUOTE})?+ : [ ]*+ (?:{_QUOTE})?+ (?P<secret>[-.\w]{{1,64}}+=[^\n'"\\]++)""",
 )
 _JWT = _rule(
-    "jwt", ("eyj",), rf"(?P<secret>{_word_starting('eyJ', '-_a-zA-Z0-9')} [-\w]{{6,}}+ (?:\.{{1,2}}[-\w]++){{1,4}})", 0
+    "jwt",
+    ("eyj",),
+    rf"(?P<secret>{_word_starting('eyJ', '-_a-zA-Z0-9')} [-\w]{{6,}}+ (?:\.{{1,2}}[-\w]++){{1,4}})",
+    any_case=False,
 )
 _VENDORS = [
-    _rule("prefixed_credential", (prefix.casefold(),), rf"(?P<secret>{_word_starting(prefix)} {rest})", re.ASCII)
+    _rule(
+        "prefixed_credential",
+        (prefix.casefold(),),
+        rf"(?P<secret>{_word_starting(prefix)} {rest})",
+        re.ASCII,
+        any_case=False,
+    )
     for prefix, rest in _VENDOR_TOKENS.items()
 ]
 

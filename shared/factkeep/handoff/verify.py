@@ -126,7 +126,7 @@ def _check_entries(manifest: Json, content: bytes) -> _Stream:
         entry = _parsed(line, "malformed_entry", fmt.SESSION)
         _check_entry(entry, stream)
         short_id = entry["id"][:12]
-        stream.digests[entry["id"]] = fmt.sha256(fmt.canonical(entry))
+        stream.digests[entry["id"]] = fmt.entry_digest(entry)
         stream.origins.setdefault((entry["source"]["adapter"], entry["source"]["session_id"]), short_id)
         stream.last_seq = entry["seq"]
         for text in (entry["text"], entry.get("summary") or ""):

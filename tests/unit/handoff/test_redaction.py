@@ -49,7 +49,7 @@ def redact(text, limit=65536):
         ("'secret' => '{}',", "plum pear"),
         ("**Password:** {} ok", "plumpear"),
         ("password={} ok", "pl[um]pear"),
-        ("DB_PASS={} ok", "plumpear"),
+        ("İSTANBUL İÇİN DB_PASS={} ok", "plumpear"),
         ('"tokens": {}, "n": 1', '["plum", "pear"]'),
         ("token: {} ok", f"Bearer {BODY}"),
         ("token: {} ok", "Bearer fig"),

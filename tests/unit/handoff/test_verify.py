@@ -18,7 +18,7 @@ def package(tmp_path):
 
 def with_secret_entry(package):
     package.entries[0]["text"] = SECRET
-    digests = [fmt.sha256(fmt.canonical(entry)) for entry in package.entries]
+    digests = [fmt.entry_digest(entry) for entry in package.entries]
     package.manifest["package_id"] = fmt.package_id(digests + [item["content_hash"] for item in package.memories])
 
 
