@@ -39,7 +39,7 @@ TagFilter = Annotated[
     dict[str, str],
     BeforeValidator(_parse_filter),
     WithJsonSchema({"type": "array", "items": {"type": "string", "pattern": "^[^:]+:"}}),
-    Field(default_factory=dict, description="key:value; repeat it to require several"),
+    Field(description="key:value; repeat it to require several"),
 ]
 
 

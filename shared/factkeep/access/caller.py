@@ -33,6 +33,11 @@ class Caller:
             # The resource's full name would tell a stranger which project owns it.
             raise ForbiddenError(f"{action} is not allowed on {resources[0].type} {resources[0].id}", action=action)
 
+    def require_not_hidden(self, memory: Resource, store: Resource) -> None:
+        """For an action whose answer shows a memory's text, which a Deny on reading it must also stop."""
+        if any(each.has("Deny", Action.GET_MEMORY, [memory, store], memory.tags) for each in self.policies):
+            raise ForbiddenError(f"{Action.GET_MEMORY} is denied on memory {memory.id}", action=Action.GET_MEMORY)
+
     def require_somewhere(self, action: Action) -> None:
         if not all(policy.may_allow(action) for policy in self.policies):
             raise ForbiddenError(f"{action} is not allowed", action=action)

@@ -6,4 +6,6 @@ KINDS = {
     "build_index": "factkeep.search.index_job:build",
     "drop_index": "factkeep.search.index_job:drop",
     "reembed": "factkeep.search.reembed:run",
+    "erase_store": "factkeep.stores.erase:run_job",
+    "erase_project": "factkeep.projects.erase:run_job",
 }

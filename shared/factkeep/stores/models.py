@@ -56,4 +56,4 @@ class StoreChange(_StoreFields):
 
 class StoreQuery(PageQuery):
     project_id: Id | None = None
-    tags: TagFilter
+    tags: TagFilter = Field(default_factory=dict)

@@ -1,0 +1,11 @@
+from factkeep.access.actions import Action
+from factkeep.api import Call, route
+from factkeep.memories import ledger
+from factkeep.memories.models import Assertion
+from factkeep.pages import Page, PageQuery
+
+
+@route(Action.LIST_ASSERTIONS, PageQuery, {200: Page[Assertion]})
+def handler(call: Call[PageQuery]) -> Page[Assertion]:
+    """List the writes that resolved into a memory, oldest first."""
+    return ledger.of_memory(call.caller, call.path["memory_id"], call.request)

@@ -1,0 +1,103 @@
+"""Writing a fact: embed it, then under the store's lock decide, write and append exactly one assertion."""
+
+from functools import cache
+
+from factkeep import database, embedding, tags
+from factkeep.access.actions import Action
+from factkeep.access.caller import Caller
+from factkeep.database import Transaction
+from factkeep.memories import ledger, planning, records, texts
+from factkeep.memories.models import Claim, DryRun, Memory, Written
+from factkeep.memories.planning import LazyVectors, Plan
+from factkeep.models import checked_metadata
+from factkeep.projects import quota
+from factkeep.search import indexing
+from factkeep.stores import lookup, thresholds
+from factkeep.stores.models import Store
+
+
+def write(caller: Caller, claim: Claim, *, resolve: bool = True, restate: bool = False) -> Written | DryRun:
+    """`resolve` runs the store's write rule. `restate` lets an exact repeat renew the memory's other fields."""
+    vectors = cache(lambda: embedding.current().embed(claim.content))
+    with database.reading() as tx:
+        store = lookup.permitted(tx, caller, Action.CREATE_MEMORY, claim.memory_store_id)
+        if claim.supersedes is not None:
+            planning.declared_target(tx, caller, store, claim.supersedes)
+        thresholds.effective(store, claim)
+        repeats = not claim.supersedes and planning.exact_repeat(
+            tx, caller, store, claim.identifier or "", claim.content
+        )
+    if not repeats:
+        vectors()  # now, so that nobody waits for the embedder behind the lock
+
+    if claim.dry_run:
+        with database.reading() as tx:
+            plan = planning.plan(tx, caller, store, claim, vectors, resolve=resolve)
+        match = plan.retired or plan.holder
+        return DryRun(**dict(plan.explanation), dry_run=True, matched_memory_id=match.id if match else None)
+
+    with database.transaction() as tx:
+        store = lookup.lock(tx, store.key)
+        plan = planning.plan(tx, caller, store, claim, vectors, resolve=resolve)
+        memory = _carry_out(tx, caller, store, claim, plan, vectors, restate=restate)
+    return Written(**dict(memory), **dict(plan.explanation))
+
+
+def _carry_out(
+    tx: Transaction, caller: Caller, store: Store, claim: Claim, plan: Plan, vectors: LazyVectors, *, restate: bool
+) -> Memory:
+    text = texts.store(tx, store.key, claim.content)
+    if plan.holder is None:
+        key = records.insert(tx, store.key, text.key, _inheriting(claim, plan.retired) if plan.retired else claim)
+        indexing.add(tx, store.key, [(text.key, claim.content, vectors())])
+    else:
+        key = plan.holder.key
+        _absorb(tx, caller, store, claim, plan, plan.holder, restate=restate)
+    if plan.retired:
+        records.retire(tx, plan.retired, key)
+
+    memory = records.by_key(tx, key)
+    explanation = plan.explanation
+    ledger.append(
+        tx,
+        caller,
+        memory,
+        explanation.action,
+        explanation.reason,
+        claimed_text_key=text.key,
+        superseded=plan.retired,
+        similarity=explanation.similarity,
+        declared=claim.supersedes is not None,
+    )
+    # A skip is never refused, though the ledger keeps its wording.
+    (quota.record if explanation.action == "skipped" else quota.charge)(tx, store.project_key, text.added_bytes)
+    return memory
+
+
+def _absorb(
+    tx: Transaction, caller: Caller, store: Store, claim: Claim, plan: Plan, holder: Memory, *, restate: bool
+) -> None:
+    # Tags decide who sees a memory, so only a caller who may update it can change them.
+    may_update = caller.allows(Action.UPDATE_MEMORY, *holder.resources(store))
+    merged = _inheriting(claim, holder) if may_update and (restate or plan.retired) else None
+    if restate and holder.content == claim.content:
+        records.restate(tx, holder.key, claim.model_copy(update={"tags": merged.tags if merged else holder.tags}))
+        return
+    if plan.retired and merged and (merged.tags, merged.metadata) != (holder.tags, holder.metadata):
+        changes = {"tags": merged.tags, "metadata": merged.metadata, "version": holder.version + 1}
+        records.save(tx, holder.model_copy(update=changes))
+    if holder.expires_at is not None:
+        # Otherwise a lasting fact would vanish with the short-lived one that absorbed it.
+        records.keep_at_least(tx, holder.key, claim.ttl_seconds)
+
+
+def _inheriting(claim: Claim, earlier: Memory) -> Claim:
+    """The claim, with what it leaves unsaid taken from the memory that it follows."""
+    return claim.model_copy(
+        update={
+            "identifier": earlier.identifier if claim.identifier is None else claim.identifier,
+            "importance": earlier.importance if claim.importance is None else claim.importance,
+            "tags": tags.checked((earlier.tags or {}) | (claim.tags or {})) or None,
+            "metadata": checked_metadata((earlier.metadata or {}) | (claim.metadata or {})) or None,
+        }
+    )

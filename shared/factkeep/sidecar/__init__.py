@@ -1,0 +1,1 @@
+"""The sidecar API's view of a store: add, read and health."""
