@@ -1,0 +1,32 @@
+# Needs only Python 3.11+ and make: uv is installed into .tools, and uv installs the rest.
+PYTHON ?= python3
+UV := .tools/uv/bin/uv
+export UV_PYTHON_PREFERENCE ?= system
+RUN := $(UV) run --locked
+
+.PHONY: help run test lint openapi
+
+help: ## List the targets
+	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 16
+
+run: | $(UV) ## Serve on port 8711; ARGS="--port 9000 --data DIR" passes options
+	$(UV) sync --locked --no-dev --inexact
+	exec .venv/bin/factkeep serve $(ARGS)
+
+test: | $(UV) ## Run the tests
+	$(RUN) pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+lint: | $(UV) ## Check style, types and the direction of imports
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+	$(RUN) lint-imports
+
+openapi: | $(UV) ## Write functions/docs/openapi.json from the handlers
+	$(RUN) python -m factkeep.local.openapi
+
+$(UV):
+	$(PYTHON) -m venv .tools/uv
+	.tools/uv/bin/python -m pip install --quiet --disable-pip-version-check "uv>=0.13,<0.14"
+
+-include infra/stack.mk

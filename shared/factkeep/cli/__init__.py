@@ -1,0 +1,1 @@
+"""The `factkeep` command."""

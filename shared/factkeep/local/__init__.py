@@ -1,0 +1,1 @@
+"""`factkeep serve`: what AWS provides, on one machine."""

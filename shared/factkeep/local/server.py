@@ -1,0 +1,106 @@
+"""Putting the local parts together."""
+
+import os
+import secrets
+import socket
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import uvicorn
+
+from factkeep import data_folder, database, deadline, deployment, embedding, settings
+from factkeep.access import credentials, keys
+from factkeep.errors import DatabaseUnavailableError, SetupError
+from factkeep.local import folder, gateway, postgres, template, watcher
+from factkeep.local.accounts import postgres_account
+
+_HOST = "127.0.0.1"
+_CONNECT_SECONDS = 60
+_SHUTDOWN_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class LocalServer:
+    url: str
+    data: Path
+    admin_key: str
+    http: uvicorn.Server
+    listener: socket.socket
+
+    def run(self) -> None:
+        """Answer requests until SIGINT or SIGTERM, or until `http.should_exit` is set."""
+        self.http.run([self.listener])
+
+
+@contextmanager
+def started(data: Path, port: int, files: Path | None = None) -> Iterator[LocalServer]:
+    """Everything ready to `run`; port 0 takes a free one. The handlers read this process's environment."""
+    data = data.resolve()
+    embedded = settings.current().database_url is None
+    if embedded:
+        postgres_account().require_reach(data)
+    with ExitStack() as stack:
+        stack.enter_context(folder.claimed(data))
+        listener = stack.enter_context(_listen(port))
+        port = listener.getsockname()[1]
+        embedding.current().embed("warm")  # downloads the model, before anything slower has been started
+
+        if embedded:
+            _configure(database_url=stack.enter_context(postgres.running(data)))
+        stack.callback(database.close_idle)
+        if settings.current().signing_key is None:
+            _configure(signing_key=folder.secret(data / "signing.key", lambda: secrets.token_hex(32)))
+        admin_key, sidecar_key, project_id = _prepare_database(data)
+        _configure(data_dir=str(data), first_project_id=project_id)
+        if files is not None:
+            files.mkdir(parents=True, exist_ok=True)
+            _configure(files_dir=str(files.resolve()))
+        (data / "inbox" / project_id / "default").mkdir(parents=True, exist_ok=True)
+
+        on_inbox, on_job = map(template.invoker, ["inbox.hydrate.handler", "jobs.worker.handler"])
+        stack.enter_context(watcher.watching(on_inbox=on_inbox, on_job=on_job))
+        stack.enter_context(folder.announced(data, port))
+        config = uvicorn.Config(
+            gateway.application(sidecar_key),
+            log_level="warning",
+            lifespan="off",
+            proxy_headers=False,
+            timeout_keep_alive=75,  # longer than clients keep a connection, so they close it first
+            timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+        )
+        yield LocalServer(f"http://{_HOST}:{port}", data, admin_key, uvicorn.Server(config), listener)
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((_HOST, port))
+    except OSError as error:
+        cause = os.strerror(error.errno or 0).lower()
+        raise SetupError(f"Cannot listen on port {port}: {cause}. Choose another with --port.") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # inherited by each connection
+    return listener
+
+
+def _prepare_database(data: Path) -> tuple[str, str, str]:
+    admin_key = folder.secret(data / data_folder.ADMIN_KEY_FILE, credentials.new_secret)
+    if not admin_key.startswith(credentials.KEY_PREFIX):
+        raise SetupError(f"The key in {data / data_folder.ADMIN_KEY_FILE} must start with {credentials.KEY_PREFIX}")
+    # Calls without a credential get this key, not the admin's, so that they reach the first project alone.
+    sidecar_key = folder.secret(data / "sidecar.key", credentials.new_secret)
+    try:
+        with deadline.within(_CONNECT_SECONDS):
+            database.connect().close()
+    except DatabaseUnavailableError as error:
+        raise SetupError(f"Cannot connect to FACTKEEP_DATABASE_URL: {error.__cause__ or error}") from None
+    # Slots of their own: serving a deployed stack's database must not revoke that stack's admin key.
+    project = deployment.prepare(admin_key, slot="local admin")
+    with database.transaction() as tx:
+        keys.install(tx, "local sidecar", sidecar_key, project.key, is_admin=False)
+    return admin_key, sidecar_key, project.id
+
+
+def _configure(**values: str) -> None:
+    os.environ.update({f"FACTKEEP_{name.upper()}": value for name, value in values.items()})
+    settings.current.cache_clear()
