@@ -5,9 +5,18 @@ import random
 import re
 from pathlib import Path
 
-from factkeep import embedding
+from factkeep import database, embedding, ids
+from factkeep.search import indexing
+from factkeep.stores import lookup
 
 CACHE = Path.home() / ".cache" / "factkeep" / "benchmarks"
+
+_TEXTS = """
+    INSERT INTO texts (store_key, hash, content)
+    SELECT %(store_key)s, sha256(convert_to(content, 'UTF8')), content FROM unnest(%(texts)b::text[]) AS content
+    RETURNING key, content
+"""
+_MEMORIES = "COPY memories (id, store_key, text_key, identifier, source, tags) FROM STDIN"
 
 
 def texts(conversations, count):
@@ -34,3 +43,18 @@ def vectors(texts):
         unfinished.rename(path)
     data, size = path.read_bytes(), 4 * embedder.dimensions
     return [data[start : start + size] for start in range(0, len(data), size)]
+
+
+def fill(store_id, memories):
+    """Load memories as a hydrate does, less the ledger and the quota. Each is a dict with `text` and `vector`,
+    and any of `identifier`, `source` and `tags`.
+    """
+    with database.transaction() as tx:
+        store = lookup.lock(tx, lookup.by_id(tx, store_id).key)
+        texts = [memory["text"] for memory in memories]
+        keys = {row["content"]: row["key"] for row in tx.rows(_TEXTS, store_key=store.key, texts=texts)}
+        with tx.connection.cursor().copy(_MEMORIES) as copy:
+            for memory in memories:
+                labels = memory.get("identifier", ""), memory.get("source", ""), database.as_json(memory.get("tags"))
+                copy.write_row((ids.new("mem"), store.key, keys[memory["text"]], *labels))
+        indexing.add(tx, store.key, [(keys[each["text"]], each["text"], [each["vector"]]) for each in memories])
