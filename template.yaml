@@ -73,9 +73,9 @@ Globals:
         FACTKEEP_EMBEDDER: !Ref Embedder
         FACTKEEP_MODEL_DIR: /opt/model
         POWERTOOLS_SERVICE_NAME: !Ref AWS::StackName
+        ORT_DISABLE_TELEMETRY: "1"  # onnxruntime
         # Empty means unset. `sam local` can override only what is declared here.
-        FACTKEEP_SIGNING_KEY: ""
-        AWS_ENDPOINT_URL_S3: ""
+        AWS_ENDPOINT_URL: ""
 
 Outputs:
   Url:
@@ -256,7 +256,7 @@ Resources:
   # It comes last, and is all or nothing: a deploy that fails goes back to code that still matches the schema.
   Migration:
     Type: Custom::Migration
-    DependsOn: [Alarms, BucketPolicy]
+    DependsOn: [Alarms, BucketPolicy, DeploymentKeepActive]
     Properties:
       ServiceToken: !GetAtt DeploymentMigrate.Arn
       ServiceTimeout: 960
@@ -383,7 +383,7 @@ Resources:
     Properties:
       Handler: sidecar.add.handler
       Layers: [!Ref EmbedderLayer]
-      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.Embed]
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.Embed, !GetAtt Allow.Outputs.StartJobs]
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/v1/add"}}
 
@@ -416,7 +416,7 @@ Resources:
     Properties:
       Handler: search.sidecar.handler
       Layers: [!Ref EmbedderLayer]
-      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.Embed]
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.Embed, !GetAtt Allow.Outputs.StartJobs]
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/v1/search"}}
 
@@ -425,9 +425,17 @@ Resources:
     Properties:
       Handler: search.knowledge.handler
       Layers: [!Ref EmbedderLayer]
-      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.Embed]
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.Embed, !GetAtt Allow.Outputs.StartJobs]
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/api/v1/knowledge/search"}}
+
+  SearchReembed:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: search.reembed.handler
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.StartJobs]
+      Events:
+        Http: {Type: HttpApi, Properties: {Method: POST, Path: "/api/v1/reembed"}}
 
   VectorIndexRebuild:
     Type: AWS::Serverless::Function
@@ -512,7 +520,11 @@ Resources:
     Properties:
       Handler: handoff.hydrate.handler
       Layers: [!Ref EmbedderLayer]
-      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.Embed, !GetAtt Allow.Outputs.ReadFiles]
+      Policies:
+        - !GetAtt Allow.Outputs.Serve
+        - !GetAtt Allow.Outputs.Embed
+        - !GetAtt Allow.Outputs.ReadFiles
+        - !GetAtt Allow.Outputs.StartJobs
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/v1/handoff/hydrate"}}
 
@@ -521,7 +533,7 @@ Resources:
     Properties:
       Handler: memories.create.handler
       Layers: [!Ref EmbedderLayer]
-      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.Embed]
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.Embed, !GetAtt Allow.Outputs.StartJobs]
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/api/v1/memories"}}
 
@@ -546,7 +558,7 @@ Resources:
     Properties:
       Handler: memories.update.handler
       Layers: [!Ref EmbedderLayer]
-      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.Embed]
+      Policies: [!GetAtt Allow.Outputs.Serve, !GetAtt Allow.Outputs.Embed, !GetAtt Allow.Outputs.StartJobs]
       Events:
         Http: {Type: HttpApi, Properties: {Method: PUT, Path: "/api/v1/memories/{memory_id}"}}
 

@@ -28,7 +28,7 @@ stack-build: stack-tools ## Build the functions and layers into .aws-sam/build
 
 stack-check: stack-build ## Validate the stack, then run what was built: no Docker or AWS account needed
 	$(SAM) validate --lint --region us-east-1
-	$(UV) run --frozen pytest tests/stack
+	$(RUN) pytest tests/stack
 
 deploy: stack-build ## Deploy to your AWS account: make deploy [STACK=name] [PARAMETERS="AlarmEmail=you@example.com"]
 	$(SAM) deploy --stack-name $(STACK) --resolve-s3 --capabilities CAPABILITY_IAM CAPABILITY_AUTO_EXPAND \
@@ -36,6 +36,6 @@ deploy: stack-build ## Deploy to your AWS account: make deploy [STACK=name] [PAR
 
 sam-local: stack-build ## Serve the built functions from Docker containers, on port 3000
 	docker compose --file infra/compose.yaml up --detach --wait
-	$(UV) run --frozen python infra/sam_local.py
+	$(RUN) python infra/sam_local.py
 	AWS_ACCESS_KEY_ID=local AWS_SECRET_ACCESS_KEY=local $(SAM) local start-api --region us-east-1 \
 		--env-vars infra/sam-local.json --docker-network factkeep --warm-containers LAZY
