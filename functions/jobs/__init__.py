@@ -1,1 +1,0 @@
-"""Jobs: the worker, and the routes that follow its work."""

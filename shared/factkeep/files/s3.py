@@ -2,6 +2,7 @@
 
 import functools
 import io
+import os
 import posixpath
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,8 +27,17 @@ PART_BYTES = 8 * 1024 * 1024
 
 @functools.cache
 def shared_client() -> "S3Client":
-    # Without the signature version, boto3 presigns in a way that newer buckets refuse.
-    return boto3.client("s3", config=Config(signature_version="s3v4", retries={"mode": "standard"}, connect_timeout=5))
+    # Left alone, boto3 presigns with an old signature for the global host, and newer buckets and regions refuse both.
+    own_endpoint = os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL")
+    config = Config(
+        signature_version="s3v4",
+        s3={"addressing_style": "path" if own_endpoint else "virtual"},
+        # All tries together end before the gateway gives up.
+        retries={"mode": "standard", "total_max_attempts": 3},
+        connect_timeout=2,
+        read_timeout=6,
+    )
+    return boto3.client("s3", config=config)
 
 
 class S3Files(Files):

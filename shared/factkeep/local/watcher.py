@@ -21,7 +21,8 @@ _RETRY_SECONDS = 5.0
 _EXPIRY_POLL_SECONDS = 3600.0
 _EXPORT_LIFETIME = timedelta(days=1)
 _INVOCATION_SECONDS = 900
-_INVOCATIONS_AT_ONCE = 4
+# Index jobs may wait behind each other for minutes, and must leave room for the rest.
+_INVOCATIONS_AT_ONCE = 12
 _STOP_SECONDS = 2.0
 
 

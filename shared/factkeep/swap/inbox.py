@@ -1,0 +1,60 @@
+"""A file that appears at `inbox/<project id>/<store id or "default">/...` becomes a hydrate job."""
+
+import hashlib
+import posixpath
+
+from factkeep import database, jobs, logs, settings
+from factkeep.access.caller import Caller
+from factkeep.errors import NotFoundError
+from factkeep.files import areas, paths
+from factkeep.files.events import Arrival
+from factkeep.projects import manage as projects
+from factkeep.stores import lookup
+from factkeep.swap import folders
+from factkeep.swap.hydrate_job import Arguments
+from factkeep.swap.loading import INBOX_PRINCIPAL
+
+DEFAULT_STORE = "default"
+
+_FOLDER_COMPANIONS = (folders.MANIFEST, "metadata.json")
+_UNFINISHED_DOWNLOADS = (".part", ".partial", ".crdownload", ".tmp")
+
+
+def receive(arrival: Arrival) -> jobs.Job | None:
+    """Start the file's job, unless this upload has one. Whatever is wrong with the file shows on that job."""
+    name = posixpath.basename(arrival.path)
+    if name.startswith(".") or name in _FOLDER_COMPANIONS or name.endswith(_UNFINISHED_DOWNLOADS):
+        return None
+    project_id, store_id = _address(arrival.path)
+    with database.reading() as tx:
+        try:
+            project = projects.by_id(tx, project_id)
+        except NotFoundError:
+            logs.logger.warning("inbox.unknown_project", extra={"project_id": project_id[:40]})
+            return None
+        if store_id == DEFAULT_STORE:
+            store_id = lookup.default_of(tx, project.key).id
+    caller = Caller(key_id=INBOX_PRINCIPAL, project_key=project.key, project_id=project.id)
+    path = f"{areas.INBOX}/{arrival.path}"
+    arguments = Arguments(caller=caller, area=areas.INBOX, file=arrival.path, path=path, version=arrival.version)
+    if name in (folders.PAYLOAD, folders.PACKED_PAYLOAD) and _has_manifest(arrival.path):
+        arguments.file, arguments.version = posixpath.dirname(arrival.path), None
+    event = hashlib.sha256("\n".join((path, arrival.version, arrival.upload)).encode()).hexdigest()
+    return jobs.start(
+        "hydrate", arguments.model_dump(mode="json"), project_id=project.id, store_id=store_id, event=event
+    )
+
+
+def _address(path: str) -> tuple[str, str]:
+    """On a laptop the project may be left out, and a file outside any store's folder is for the default store."""
+    names = path.split("/")[:-1]
+    if not (names and names[0].startswith("proj_")):
+        names.insert(0, settings.current().first_project_id or "")
+    return names[0], names[1] if len(names) > 1 else DEFAULT_STORE
+
+
+def _has_manifest(path: str) -> bool:
+    try:
+        return areas.inbox().stat(paths.join(posixpath.dirname(path), folders.MANIFEST)) is not None
+    except paths.BadPathError:
+        return False  # The job will fail on the same path, where the user sees it.

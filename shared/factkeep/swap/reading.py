@@ -1,0 +1,279 @@
+"""From the JSON of a line to an entry: HotMem's two spellings, our fields beside them, and our NDJSON export."""
+
+import base64
+import json
+import math
+from datetime import datetime, timedelta
+from typing import Annotated, Any, Literal
+
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
+
+from factkeep import embedding, limits
+from factkeep.errors import InvalidInputError
+from factkeep.models import Id, Label, Metadata, Model, Share, Text, checked_metadata, require_storable
+from factkeep.sidecar.hashes import content_hash
+from factkeep.swap import annotations
+from factkeep.swap.records import ARCHIVED, EXTRAS, FORMAT, OWN_KEY, Assertion, Entry, Moment, Record
+from factkeep.tags import Tags
+
+# With the other limits, this keeps every stored memory small enough for one line of a snapshot.
+EXTRAS_BYTES = 128 * limits.KIB
+
+_NEWEST_HOTMEM_SCHEMA = 2
+_UNKNOWN = "_interchange_unknown"
+_LENGTH_TOLERANCE = 0.001
+_MOMENT = TypeAdapter(Moment)
+_TAGS = TypeAdapter(Tags)
+
+
+class InvalidRecordError(Exception):
+    """The line is passed over and counted. The message names a field, and never quotes a text."""
+
+
+class _HotMemFields(Model):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    id: Label | None = None
+    identifier: Label | None = None
+    fact_text: Text
+    source: Label | None = None
+    importance: float | None = None
+    ttl_seconds: int | None = None
+    schema_version: int | None = None
+    embedding_model: str | None = None
+
+
+class _SharedFields(Model):
+    id: Id | None = None
+    source_type: Literal["manual", "conversation"] = "manual"
+    source_id: Label | None = None
+    tags: Tags | None = None
+    metadata: Metadata | None = None
+    version: Annotated[int, Field(ge=1, lt=2**30)] = 1
+    created_at: Moment | None = None
+    updated_at: Moment | None = None
+    expires_at: Moment | None = None
+    invalidated_at: Moment | None = None
+    superseded_by_memory_id: Label | None = None
+
+
+class _OwnFields(_SharedFields):
+    backup: bool = False
+    more_vectors: list[str] = Field(default_factory=list)
+    assertions: list[Assertion] = Field(default_factory=list)
+    loose_assertions: list[Assertion] = Field(default_factory=list)
+
+
+class _ExportFields(_SharedFields):
+    content: Text
+    identifier: Label = ""
+    source: Label = ""
+    importance: Share = 0.5
+
+
+_KNOWN_KEYS = {
+    *_HotMemFields.model_fields,
+    *EXTRAS,
+    *("embedding", "embedding_b64", "embedding_dim", "metadata", "metadata_json", "provenance_json"),
+    *("content_hash", "created_at", "updated_at", OWN_KEY),
+}
+
+
+def read(line: Any, now: datetime) -> Entry:
+    """Raises InvalidRecordError for a line to pass over, and InvalidInputError for one that stops the whole file."""
+    if not isinstance(line, dict):
+        raise InvalidRecordError("not a JSON object")
+    try:
+        if "content" in line and "memory_store_id" in line and "fact_text" not in line:
+            return Entry(_from_export(line, now))
+        return _from_swap(line, now)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InvalidRecordError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+    except InvalidInputError as error:
+        # Past a limit there is a real fact to lose, so that is never passed over.
+        if "limit" in error.meta:
+            raise
+        raise InvalidRecordError(error.message) from None
+
+
+def reusable_vectors(record: Record, embedder: embedding.Embedder) -> list[embedding.Vector] | None:
+    """The record's own vectors, if this embedder could have made them."""
+    if record.embedder != embedder.name or not record.vectors:
+        return None
+    try:
+        vectors = [base64.b64decode(encoded, validate=True) for encoded in record.vectors]
+    except ValueError:
+        return None
+    sound = all(
+        len(vector) == 4 * embedder.dimensions and abs(math.hypot(*embedding.unpack(vector)) - 1) <= _LENGTH_TOLERANCE
+        for vector in vectors
+    )
+    return vectors if sound else None
+
+
+def _from_export(line: dict[str, Any], now: datetime) -> Record:
+    require_storable(line, "the line")
+    fields = _ExportFields.model_validate(line)
+    record = Record(
+        origin="export",
+        id=fields.id,
+        text=fields.content,
+        identifier=fields.identifier,
+        source=fields.source,
+        importance=fields.importance,
+        created_at=now,
+        updated_at=now,
+    )
+    _apply(fields, record)
+    if record.invalidated_at == record.expires_at:  # The API shows an expiry that has passed as both.
+        record.invalidated_at = record.superseded_by = None
+    return record
+
+
+def _from_swap(line: dict[str, Any], now: datetime) -> Entry:
+    metadata, own_key = _metadata_and_own_key(line)
+    own = None if own_key is None else _own_fields(own_key)
+    _require_known_version("schema_version", line.get("schema_version"), _NEWEST_HOTMEM_SCHEMA)
+    text = line.get("fact_text") or line.get("fact_summary")
+    if not text:
+        if own and own.loose_assertions:
+            return Entry(None, own.loose_assertions)
+        raise InvalidRecordError("it has neither fact_text nor fact_summary")
+    record = _from_hotmem({**line, "fact_text": text}, now)
+    if metadata:
+        record.metadata = checked_metadata(metadata)
+        if fault := annotations.fault(metadata):
+            raise InvalidRecordError(fault)
+    if own is None:
+        return Entry(record)
+    _apply(own, record)
+    if record.vectors:
+        record.vectors += own.more_vectors
+    if own.backup:
+        record.origin = "backup"
+        record.assertions = own.assertions
+        for assertion in own.assertions:
+            if "content" not in assertion.model_fields_set:
+                assertion.content = record.text
+    return Entry(record, own.loose_assertions)
+
+
+def _from_hotmem(line: dict[str, Any], now: datetime) -> Record:
+    _require_storable_strings(line, ("id", "identifier", "fact_text", "source"))
+    fields = _HotMemFields.model_validate(line)
+    extras = _extras(line)
+    stated = line.get("created_at")
+    created_at = _moment(stated)
+    record = Record(
+        id=fields.id or None,
+        text=fields.fact_text,
+        identifier=fields.identifier or "",
+        source="swap" if fields.source is None else fields.source,
+        importance=0.5 if fields.importance is None else min(1.0, max(0.0, fields.importance)),
+        created_at=created_at or now,
+        updated_at=_moment(line.get("updated_at")) or created_at or now,
+    )
+    if fields.ttl_seconds is not None:
+        # HotMem never shows a memory whose TTL runs from a time that it cannot read.
+        seconds = 0 if stated and not created_at else min(max(fields.ttl_seconds, 0), limits.TTL_SECONDS)
+        record.expires_at = record.created_at + timedelta(seconds=seconds)
+    if extras.get("promotion_state") == ARCHIVED:
+        del extras["promotion_state"]
+        record.invalidated_at = record.updated_at
+    if isinstance(extras.get("tags"), dict):
+        record.tags = _TAGS.validate_python(extras.pop("tags"))
+    record.extras = extras or None
+    vector = line.get("embedding") or line.get("embedding_b64")
+    # A hash that no longer fits means that someone edited the text, and the vector is that of the old one.
+    if isinstance(vector, str) and line.get("content_hash") in (None, "", content_hash(record.identifier, record.text)):
+        record.embedder, record.vectors = fields.embedding_model, [vector]
+    return record
+
+
+def _apply(fields: _SharedFields, record: Record) -> None:
+    record.own_id = fields.id
+    record.source_type = fields.source_type
+    record.source_id = fields.source_id
+    record.version = fields.version
+    record.created_at = fields.created_at or record.created_at
+    record.updated_at = fields.updated_at or record.created_at
+    record.expires_at = fields.expires_at or record.expires_at
+    record.invalidated_at = fields.invalidated_at or record.invalidated_at
+    if record.invalidated_at:
+        record.superseded_by = fields.superseded_by_memory_id
+    if fields.tags is not None:
+        record.tags = fields.tags
+    if fields.metadata is not None:
+        record.metadata = fields.metadata
+
+
+def _own_fields(own: Any) -> _OwnFields:
+    if not isinstance(own, dict) or "format" not in own:
+        raise InvalidRecordError(f"{OWN_KEY} must be an object with a format")
+    if own["format"] != FORMAT:
+        _refuse_version(f"{OWN_KEY}.format", own["format"], FORMAT)
+    require_storable(own, OWN_KEY)
+    return _OwnFields.model_validate(own)
+
+
+def _require_known_version(name: str, version: Any, newest: int) -> None:
+    if isinstance(version, int | float) and version > newest:
+        _refuse_version(name, version, newest)
+
+
+def _refuse_version(name: str, version: Any, newest: int) -> None:
+    raise InvalidInputError(
+        f"{name} is {ascii(version)[:40]}, and this release reads up to {newest}; upgrade Factkeep", limit=newest
+    )
+
+
+def _metadata_and_own_key(line: dict[str, Any]) -> tuple[dict[str, Any], Any]:
+    """Unknown keys move into the metadata, as in HotMem; our key moves back out, if HotMem put it there."""
+    metadata = _unwrapped(line.get("metadata", line.get("metadata_json")))
+    metadata = dict(metadata) if isinstance(metadata, dict) else {} if metadata in (None, "") else {"value": metadata}
+    kept = metadata.get(_UNKNOWN)
+    unknown = dict(kept) if isinstance(kept, dict) else {}
+    own = line.get(OWN_KEY)
+    if own is None and OWN_KEY in unknown:
+        own = unknown.pop(OWN_KEY)
+        del metadata[_UNKNOWN]
+    if not _KNOWN_KEYS.issuperset(line):
+        unknown.update((key, value) for key, value in line.items() if key not in _KNOWN_KEYS)
+    if unknown:
+        metadata[_UNKNOWN] = unknown
+    return metadata, own
+
+
+def _extras(line: dict[str, Any]) -> dict[str, Any]:
+    line.setdefault("provenance", line.get("provenance_json"))
+    extras = {key: line[key] for key, default in EXTRAS.items() if line.get(key) not in (default, None, "[]")}
+    for key in extras.keys() & {"tags", "related_memories", "provenance"}:
+        extras[key] = _unwrapped(extras[key])
+    if extras:
+        require_storable(extras, "the line")
+        if len(json.dumps(extras, ensure_ascii=False).encode()) > EXTRAS_BYTES:
+            raise InvalidInputError(f"{', '.join(extras)} together are past the limit of 128 KiB", limit=EXTRAS_BYTES)
+    return extras
+
+
+def _unwrapped(value: Any) -> Any:
+    """HotMem's swap files carry objects and arrays as JSON inside strings."""
+    if not isinstance(value, str):
+        return value
+    try:
+        return json.loads(value)
+    except (ValueError, RecursionError):
+        return value
+
+
+def _moment(value: Any) -> datetime | None:
+    """HotMem takes any text as a time."""
+    try:
+        return _MOMENT.validate_python(value) if value else None
+    except ValidationError:
+        return None
+
+
+def _require_storable_strings(line: dict[str, Any], keys: tuple[str, ...]) -> None:
+    require_storable({key: line[key] for key in keys if key in line}, "the line")

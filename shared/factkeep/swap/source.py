@@ -1,0 +1,59 @@
+"""What a hydrate's path names: a swap file, or a folder that holds one."""
+
+import posixpath
+
+from factkeep.access.actions import Action
+from factkeep.access.caller import Caller
+from factkeep.files import areas, manage, paths
+from factkeep.files.interface import FileInfo, FileMissingError, Files
+from factkeep.swap import folders, lines
+
+_FOLDER_FILES = (folders.MANIFEST, folders.PAYLOAD, folders.PACKED_PAYLOAD)
+
+
+def permitted_area(caller: Caller, action: Action, project_id: str, path: str, *, folder: bool = False) -> Files:
+    """The project's file area, if the policy allows the action on the swap file, or on the files of the folder."""
+    files = areas.project(project_id)
+    is_file = lines.is_swap_file(path) and not folder and not any(files.list(posixpath.join(path, "")))
+    for each in [path] if is_file else [paths.join(path, name) for name in _FOLDER_FILES]:
+        manage.permitted_area(caller, action, project_id, each)
+    return files
+
+
+def stored_bytes(files: Files, path: str, enough: int) -> int:
+    """The size of what is there, counted until it passes `enough`. It refuses at once what cannot be hydrated."""
+    if file := _swap_file(files, path):
+        return file.size
+    total, found = 0, False
+    for file in files.list(posixpath.join(path, "")):
+        total, found = total + file.size, True
+        if total > enough:
+            break
+    if not found:
+        raise FileMissingError(path)
+    return total
+
+
+def pin(files: Files, path: str) -> FileInfo:
+    """The version of the file that holds the records. A folder with a manifest is verified first."""
+    if file := _swap_file(files, path):
+        return file
+    if files.stat(paths.join(path, folders.MANIFEST)):
+        return folders.verify(files, path)
+    for name in (folders.PAYLOAD, folders.PACKED_PAYLOAD):
+        if file := files.stat(paths.join(path, name)):
+            return file
+    if not any(files.list(posixpath.join(path, ""))):
+        raise FileMissingError(path)
+    raise folders.FolderError("missing_manifest", paths.join(path, folders.MANIFEST))
+
+
+def _swap_file(files: Files, path: str) -> FileInfo | None:
+    file = files.stat(path)
+    if file:
+        if not lines.is_swap_file(file.path):
+            raise lines.BadSwapFileError(
+                f"unsupported file extension in {path!r}; a swap file ends in {', '.join(lines.SUFFIXES)}"
+            )
+        lines.require_size(file.size)
+    return file

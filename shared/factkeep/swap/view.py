@@ -1,0 +1,87 @@
+"""A store as one caller sees it at one moment, streamed as records."""
+
+import base64
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from psycopg import sql
+
+from factkeep import database, embedding, limits
+from factkeep.access import visibility
+from factkeep.access.actions import Action
+from factkeep.access.caller import Caller
+from factkeep.database import Query, Row, Transaction
+from factkeep.search import indexing
+from factkeep.stores.models import Store
+from factkeep.swap.records import Record
+from factkeep.swap.writing import LedgerRow
+
+SQL = database.load_queries(__file__)
+
+SMALL_ROWS = 10_000
+SMALL_BYTES = 16 * limits.MIB
+
+# Few enough that rows of the largest size still fit in memory.
+_ROWS_AT_ONCE = 200
+
+
+class View:
+    """Give it a transaction from `database.reading`, whose queries all see the same moment."""
+
+    def __init__(self, tx: Transaction, caller: Caller, store: Store, *, history: bool) -> None:
+        self._tx = tx
+        self._history = history
+        self._parameters = {"store_key": store.key, "history": history, "now": tx.value(SQL["now"])}
+        visible = visibility.memories(caller, Action.EXPORT_MEMORIES, store.resource)
+        self._parts = {"live": SQL["live"], "chosen": SQL["chosen"].format(visible=visible, live=SQL["live"])}
+        self._ledger_visible = visibility.memories(caller, Action.LIST_ASSERTIONS, store.resource)
+        self._cursors = itertools.count()
+
+    def is_small(self) -> bool:
+        size = self._tx.one(SQL["size"], enough=SMALL_ROWS + 1, **self._parameters)
+        return bool(size["rows"] <= SMALL_ROWS and size["bytes"] <= SMALL_BYTES)
+
+    def count(self) -> int:
+        count: int = self._tx.value(SQL["count"].format(**self._parts), **self._parameters)
+        return count
+
+    def records(self, *, vectors: bool) -> Iterator[tuple[Record, Iterator[LedgerRow]]]:
+        """Each memory with its rows of the ledger, which must be read before the next memory."""
+        mine = SQL["of_memories"].format(ledger_visible=self._ledger_visible, **self._parts)
+        ledger = itertools.groupby(self._ledger(mine), key=lambda row: row.pop("memory_key"))
+        owner, owned = next(ledger, (None, iter(())))
+        common: dict[str, Any] = {"origin": "backup" if self._history else "swap", "embedder": embedding.active_name()}
+        for page in self._pages(SQL["memories"].format(**self._parts)):
+            wanted = [row["text_key"] for row in page if vectors and not row["invalidated_at"]]
+            found = indexing.vectors_of(self._tx, wanted) if wanted else {}
+            for row in page:
+                key = row.pop("key")
+                encoded = [base64.b64encode(vector).decode() for vector in found.get(row.pop("text_key"), [])]
+                yield Record(**row, **common, vectors=encoded), owned if key == owner else iter(())
+                if key == owner:
+                    owner, owned = next(ledger, (None, iter(())))
+
+    def orphans(self) -> Iterator[LedgerRow]:
+        """The ledger's rows about memories that have been deleted."""
+        for row in self._ledger(SQL["of_deleted_memories"]):
+            del row["memory_key"]
+            yield row
+
+    def content_hashes(self) -> Iterator[bytes]:
+        """In order."""
+        for page in self._pages(SQL["content_hashes"].format(**self._parts)):
+            yield from (row["hash"].encode() for row in page)
+
+    def _ledger(self, which: Query) -> Iterator[Row]:
+        if self._history:
+            for page in self._pages(SQL["ledger"].format(which=which, **self._parts)):
+                yield from page
+
+    def _pages(self, query: Query) -> Iterator[list[Row]]:
+        # Several are open at once, and one that is left unfinished ends with the transaction.
+        name = sql.Identifier(f"view_{next(self._cursors)}")
+        self._tx.run(SQL["declare"].format(name=name, query=query), **self._parameters)
+        fetch = SQL["fetch"].format(name=name, count=_ROWS_AT_ONCE)
+        while page := self._tx.connection.execute(fetch, prepare=False).fetchall():
+            yield page

@@ -1,0 +1,65 @@
+-- {live} is judged at one fixed time, so that every query here puts the memories in the same order.
+
+-- name: live
+(m.invalidated_at IS NULL AND (m.expires_at IS NULL OR m.expires_at > %(now)s));
+
+-- name: chosen
+m.store_key = %(store_key)s AND {visible} AND (%(history)s OR {live});
+
+-- name: now
+SELECT now();
+
+-- name: size
+SELECT count(*) AS rows, coalesce(sum(bytes), 0) AS bytes FROM (
+    (
+        SELECT (SELECT octet_length(content) FROM texts WHERE key = m.text_key)
+            + coalesce(octet_length(m.metadata::text), 0) AS bytes
+        FROM memories m WHERE m.store_key = %(store_key)s LIMIT %(enough)s
+    )
+    UNION ALL
+    (SELECT 0 FROM assertions WHERE store_key = %(store_key)s AND %(history)s LIMIT %(enough)s)
+) AS some_rows;
+
+-- name: count
+SELECT count(*) FROM memories m WHERE {chosen};
+
+-- name: memories
+-- Live ones first: HotMem keeps only the first record of each identifier and text.
+SELECT m.key, m.text_key, coalesce(m.alias, m.id) AS id, m.id AS own_id, m.identifier, m.source, m.source_type,
+    m.source_id, m.importance, m.tags, m.metadata, m.extras, m.version, m.created_at, m.updated_at, m.expires_at,
+    m.invalidated_at,
+    (SELECT content FROM texts WHERE key = m.text_key) AS text,
+    (SELECT coalesce(alias, id) FROM memories WHERE key = m.superseded_by_key) AS superseded_by
+FROM memories m
+WHERE {chosen}
+ORDER BY {live} DESC, m.key;
+
+-- name: ledger
+SELECT a.memory_key, a.position, a.id, coalesce(m.alias, m.id) AS memory_id,
+    (SELECT coalesce(alias, id) FROM memories WHERE key = a.superseded_key) AS superseded_memory_id,
+    (SELECT content FROM texts WHERE key = a.text_key) AS content,
+    a.outcome, a.similarity, a.declared, a.reason, a.principal_type, a.principal_id, a.created_at
+FROM (SELECT *, row_number() OVER (ORDER BY key) AS position FROM assertions WHERE store_key = %(store_key)s) a
+    LEFT JOIN LATERAL (SELECT * FROM memories WHERE key = a.memory_key OFFSET 0) m ON TRUE
+WHERE {which}
+ORDER BY {live} DESC, a.memory_key, a.key;
+
+-- name: of_memories
+{chosen} AND {ledger_visible};
+
+-- name: of_deleted_memories
+a.memory_key IS NULL;
+
+-- name: content_hashes
+SELECT encode(
+    sha256(convert_to(m.identifier || ':' || (SELECT content FROM texts WHERE key = m.text_key), 'UTF8')), 'hex'
+) COLLATE "C" AS hash
+FROM memories m
+WHERE {chosen}
+ORDER BY hash;
+
+-- name: declare
+DECLARE {name} NO SCROLL CURSOR FOR {query};
+
+-- name: fetch
+FETCH {count} FROM {name};
