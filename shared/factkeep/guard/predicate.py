@@ -1,0 +1,150 @@
+"""Parse one clause into its subject, its verb with tense and polarity, and the rest."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from factkeep.guard import verbs
+from factkeep.guard.lexicon import grammar, synonyms
+from factkeep.guard.lexicon import verbs as verb_lists
+from factkeep.guard.tokens import Token, word
+from factkeep.guard.verbs import Form
+
+_LONGEST_VERB_PHRASE = 4
+
+
+@dataclass(slots=True)
+class Clause:
+    link: str  # The word that joins it to the clause before.
+    subject: list[Token]  # Everything, when no verb was found.
+    verb: str = ""  # Base form, as the first of its synonyms. A passive has "be", and its participle opens `rest`.
+    rest: list[Token] = field(default_factory=list)
+    tense: Literal["present", "past", "perfect"] = "present"
+    modal: str = ""
+    negator: str = ""
+    adverbs: list[str] = field(default_factory=list)
+    gerund: str = ""  # The "-ing" word of a progressive, which may also name a state.
+
+    @property
+    def passive(self) -> bool:
+        return bool(self.rest) and self.rest[0].kind == "participle"
+
+    @property
+    def action(self) -> str:
+        """The verb that carries the meaning, active or passive."""
+        return self.rest[0].unit if self.passive else self.verb
+
+    @property
+    def complement(self) -> list[Token]:
+        return self.rest[1:] if self.passive else self.rest
+
+
+def parse_clause(link: str, tokens: list[Token], verb_at: int | None) -> Clause:
+    if verb_at is None:
+        return Clause(link, tokens)
+    start = verb_at
+    while start and tokens[start - 1].text in grammar.VERB_MODIFIERS:
+        start -= 1
+    clause = Clause(link, tokens[:start])
+    chain, end = _verb_chain(tokens, verb_at)
+    clause.rest = tokens[end:]
+    for token in tokens[start:end]:
+        if token.text in grammar.NEGATORS:
+            clause.negator += token.text
+        elif token.text in grammar.ADVERBS and token.text not in ("still", "already"):
+            clause.adverbs.append(synonyms.OTHERS.get(token.text, token.text))
+    _read_chain(clause, chain, plural=verbs.has_plural_subject(tokens, verb_at))
+    _absorb_negation(clause)
+    _normalise_infinitives(clause)
+    return clause
+
+
+def _verb_chain(tokens: list[Token], at: int) -> tuple[list[Token], int]:
+    """The finite verb and the verbs that it governs ("has not been paid"), and where they end."""
+    chain = [tokens[at]]
+    while True:
+        at += 1
+        governor = verbs.FORMS.get(chain[-1].text, Form("", "base")).base
+        if chain[-1].text not in grammar.MODALS and governor not in ("be", "have", "do"):
+            return chain, at
+        while at < len(tokens) and tokens[at].text in grammar.VERB_MODIFIERS and not tokens[at].article:
+            at += 1
+        if at == len(tokens) or not _governs(governor, tokens[at], after_not=tokens[at - 1].text == "not"):
+            return chain, at
+        chain.append(tokens[at])
+
+
+def _governs(governor: str, token: Token, after_not: bool) -> bool:
+    form = verbs.form_of(token)
+    if governor in ("", "do"):
+        return token.text.isalpha() and not token.article and not token.capital and (after_not or not governor)
+    if form is None:
+        return False
+    is_participle = form.shape == "past" or (form.shape == "base" and form.base in verbs.UNCHANGING)
+    return is_participle or (governor == "be" and form.shape == "gerund")
+
+
+def _read_chain(clause: Clause, chain: list[Token], plural: bool) -> None:
+    if chain[0].text in grammar.MODALS and len(chain) > 1:
+        clause.modal, chain, plural = chain[0].text, chain[1:], True
+    forms = [verbs.FORMS.get(token.text) or _unlisted_form(token.text) for token in chain]
+    first, last = forms[0], forms[-1]
+    if first.shape == "past" or (first.shape == "base" and first.base in verbs.UNCHANGING and not plural):
+        clause.tense = "past"
+    elif first.base == "have" and len(chain) > 1:
+        # "Has paid" is "paid", but "has lived here for years" still holds.
+        lasting = last.base in verb_lists.LASTING or last.shape == "gerund"
+        clause.tense = "perfect" if lasting or any(token.text == "since" for token in clause.rest) else "past"
+    if len(chain) > 1 and last.shape == "gerund":
+        clause.gerund = chain[-1].text
+    elif len(chain) > 1 and forms[-2].base == "be":
+        clause.adverbs += ["being"] if forms[-2].shape == "gerund" else []
+        clause.rest = [chain[-1], *clause.rest]
+        clause.verb, clause.rest = _synonym("be", clause.rest)
+        if clause.rest[:1] == chain[-1:]:
+            action, rest = _synonym(last.base, clause.rest[1:])
+            clause.rest = [Token(f"{action}-ed", chain[-1].text, "participle", action), *rest]
+        return
+    clause.verb, clause.rest = _synonym(last.base, clause.rest)
+
+
+def _unlisted_form(text: str) -> Form:
+    return Form(text, "past") if text.endswith("ed") else Form(text.removesuffix("s"), "present")
+
+
+def _synonym(base: str, rest: list[Token]) -> tuple[str, list[Token]]:
+    """Read a verb, with the words that belong to it ("ask for"), as the first of its synonyms."""
+    phrase, best, used = base, synonyms.VERBS.get(base, base), 0
+    for count, token in enumerate(rest[: _LONGEST_VERB_PHRASE - 1], 1):
+        phrase += "_" + token.text
+        if phrase in synonyms.VERBS:
+            best, used = synonyms.VERBS[phrase], count
+    verb, *tail = best.split("_")
+    return verb, [*map(word, tail), *rest[used:]]
+
+
+def _absorb_negation(clause: Clause) -> None:
+    """Read "has no car", "no dogs are" and "stopped smoking" as negated verbs."""
+    if clause.negator:
+        clause.rest = [token for token in clause.rest if token.text != "any"]
+        return
+    form = verbs.form_of(clause.rest[0]) if clause.rest else None
+    if len(clause.rest) > 1 and clause.rest[0].text == "no":
+        clause.negator, clause.rest = "not", clause.rest[1:]
+    elif len(clause.subject) > 1 and clause.subject[0].text == "no" and not clause.subject[1].text.startswith("1"):
+        clause.negator, clause.subject = "not", clause.subject[1:]
+    elif clause.verb in verb_lists.CEASING and clause.tense == "past" and form and form.shape == "gerund":
+        clause.negator, clause.tense = "no_longer", "present"
+        clause.verb, clause.rest = _synonym(form.base, clause.rest[1:])
+
+
+def _normalise_infinitives(clause: Clause) -> None:
+    """ "Likes swimming" is "likes to swim", and "prefers to use X" is "prefers X"."""
+    rest = clause.rest
+    form = verbs.form_of(rest[0]) if rest else None
+    if form and form.shape == "gerund" and clause.verb in verb_lists.GERUND_TAKING and clause.verb != "prefer":
+        rest[:1] = [word("to"), word(form.base)]
+    if clause.verb in ("prefer", "want") and len(rest) > 2:
+        if rest[0].text == "to" and rest[1].text in verb_lists.LIGHT:
+            del rest[:2]
+        elif form and form.shape == "gerund" and form.base in verb_lists.LIGHT:
+            del rest[0]

@@ -1,0 +1,127 @@
+"""Is one text a repeat of another?
+
+Only rewrites that keep who did what to whom are accepted. The same words in another order are not enough.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from factkeep.guard import reordering
+from factkeep.guard.lexicon import grammar
+from factkeep.guard.predicate import Clause
+from factkeep.guard.statement import Statement
+from factkeep.guard.tokens import MOMENTS, Token, keys, value, word
+
+SPELLING = "The same fact: only spelling, punctuation or the way a value is written differs."
+WORDING = "The same fact in other words."
+ORDER = "The same fact with its parts in another order."
+
+_MARKS = frozenset({".", ";", ":"})
+
+
+def repeats(stored: Statement, incoming: Statement) -> str | None:
+    """The reason why `incoming` adds nothing to `stored`, or None."""
+    if determiners_conflict(stored, incoming):
+        return None
+    spelled = _spelled(stored)
+    if spelled and spelled == _spelled(incoming):
+        return SPELLING
+    old, new = _flatten(stored.clauses), _flatten(incoming.clauses)
+    if old and keys(old) == keys(new):
+        return WORDING
+    if _content(old) != _content(new):
+        return None
+    ordered = not grammar.ORDERING.isdisjoint(stored.words)
+    for one in _forms(stored.clauses):
+        for other in _forms(incoming.clauses):
+            if one and reordering.equivalent(one, other, ordered):
+                return ORDER
+    return None
+
+
+def determiners_conflict(stored: Statement, incoming: Statement) -> bool:
+    """Whether the articles tell two things apart: "his car" and "her car", "el paciente" and "la paciente"."""
+    if not (
+        stored.foreign_articles <= incoming.foreign_articles or stored.foreign_articles > incoming.foreign_articles
+    ):
+        return True
+    old, new = _owners(stored), _owners(incoming)
+    return any(old[text] != new[text] for text in old.keys() & new.keys())
+
+
+def _owners(statement: Statement) -> dict[str, list[str]]:
+    owners: dict[str, list[str]] = {}
+    for token in statement.tokens:
+        if token.article and token.article != "the":
+            owners.setdefault(token.text, []).append(token.article)
+    return owners
+
+
+def _spelled(statement: Statement) -> list[str]:
+    parts: list[str] = []
+    for token in statement.tokens:
+        if token.kind in ("word", "code") and token.text[0].isalpha() and token.text[-1] != "-":
+            parts += token.text.split("-")
+        else:
+            parts.append(token.text)
+    return [part for part in parts if part not in _MARKS]
+
+
+def _flatten(clauses: list[Clause]) -> list[Token]:
+    tokens: list[Token] = []
+    for clause in clauses:
+        if clause.link not in ("", "that", grammar.REPORTED):
+            tokens.append(word("and" if clause.link in _MARKS else clause.link))
+        tokens += clause.subject
+        if clause.verb:
+            frame = [clause.tense, clause.modal, clause.negator, *sorted(clause.adverbs), clause.verb]
+            tokens.append(value("verb", " ".join(frame)))
+        tokens += clause.rest
+    return [
+        token for token, following in zip(tokens, [*tokens[1:], word("")], strict=False) if _counts(token, following)
+    ]
+
+
+def _counts(token: Token, following: Token) -> bool:
+    """False for words that can be left out: "(on) Monday", "lasts (for) an hour"."""
+    if token.key in ("on", "at"):
+        return following.kind not in MOMENTS
+    return token.key not in ("'s", ":", "both") and not (token.key == "for" and following.unit == "duration")
+
+
+def _content(tokens: list[Token]) -> list[str]:
+    """What every accepted reordering keeps."""
+    return sorted(
+        token.key
+        for token in tokens
+        if token.kind not in ("verb", "participle") and token.key not in grammar.PREPOSITIONS
+    )
+
+
+def _forms(clauses: list[Clause]) -> Iterator[list[Token]]:
+    """The statement as written, and with its first clause made active or turned around its "is"."""
+    yield _flatten(clauses)
+    for turned in (_active(clauses[0]), inverted(clauses[0])):
+        if turned:
+            yield _flatten([turned, *clauses[1:]])
+
+
+def _active(clause: Clause) -> Clause | None:
+    rest = clause.complement
+    by = next((at for at, token in enumerate(rest) if token.text == "by"), None)
+    if not clause.passive or by is None:
+        return None
+    end = next((at for at in range(by + 2, len(rest)) if reordering.opens_phrase(rest, at)), len(rest))
+    return replace(clause, subject=rest[by + 1 : end], verb=clause.action, rest=clause.subject + rest[:by] + rest[end:])
+
+
+def inverted(clause: Clause) -> Clause | None:
+    """ "Ana is the owner" as "the owner is Ana". "Cats are pets" cannot be turned: it has no definite side."""
+    if clause.verb != "be" or clause.passive or not clause.rest or not clause.subject:
+        return None
+    sides = (clause.subject, clause.rest)
+    if any(side[0].article == "a" or side[0].text in grammar.PREPOSITIONS for side in sides):
+        return None
+    if not any(side[0].article or not grammar.DETERMINERS.isdisjoint(keys(side)) for side in sides):
+        return None
+    return replace(clause, subject=clause.rest, rest=clause.subject)
