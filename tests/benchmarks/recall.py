@@ -18,7 +18,7 @@ KINDS = ("turns", "facts")
 WITHOUT_CONTEXT = {"reply": 0, "nearby_words": 0, "thread": 0}
 # The values that each weight is tried at, one weight at a time.
 ALTERNATIVES = {
-    "keywords": (0.2, 0.3),
+    "keywords": (0.25, 0.35),
     "common": (0, 0.6, 1),
     "speaker": (0, 0.05, 0.15),
     "reply": (0, 0.5, 0.8),

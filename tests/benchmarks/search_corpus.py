@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 from factkeep import database, embedding, ids
+from factkeep.projects import quota
 from factkeep.search import indexing
 from factkeep.stores import lookup
 
@@ -46,7 +47,7 @@ def vectors(texts):
 
 
 def fill(store_id, memories):
-    """Load memories as a hydrate does, less the ledger and the quota. Each is a dict with `text` and `vector`,
+    """Load memories as a hydrate does, less the ledger. Each is a dict with `text` and `vector`,
     and any of `identifier`, `source` and `tags`.
     """
     with database.transaction() as tx:
@@ -58,3 +59,4 @@ def fill(store_id, memories):
                 labels = memory.get("identifier", ""), memory.get("source", ""), database.as_json(memory.get("tags"))
                 copy.write_row((ids.new("mem"), store.key, keys[memory["text"]], *labels))
         indexing.add(tx, store.key, [(keys[each["text"]], each["text"], [each["vector"]]) for each in memories])
+        quota.charge(tx, store.project_key, sum(len(text.encode()) for text in texts))

@@ -12,11 +12,19 @@ Numbers = NDArray[np.int64]
 # How many memories on each side give context.
 REACH = 2
 
+_GOOD_SHARE = 0.5  # of the query's words, by rarity
+_GOOD_COSINE = 0.5
+_FEW_TEXTS = 20  # the mean of fewer says more about each of them than about what they share
+# The mean cosine between neighbours, once the background is taken away, is 0 in a shuffled list
+# and about 0.2 in a conversation. Context fades in between these two values.
+_UNRELATED, _RELATED = 0.04, 0.14
+_FEW_PAIRS = 8
+
 
 @dataclass(frozen=True)
 class Weights:
     vector: float = 0.6
-    keywords: float = 0.25
+    keywords: float = 0.3
     importance: float = 0.1
     common: float = 0.8  # how much of the direction that all of a store's texts share is taken out of the query
     speaker: float = 0.1  # the query names who said it
@@ -55,7 +63,9 @@ class Background:
 
 def parts(pool: Pool, question: Question, background: Background, weights: Weights) -> dict[str, Floats]:
     """The named parts that add up to each memory's score."""
-    by_term = weights.keywords * question.term_weights / (question.term_weights.sum(axis=0).max() or 1)
+    # The best match gets the full weight, unless it is only the best of poor ones.
+    full_marks = max(question.term_weights.sum(axis=0).max(), _GOOD_SHARE * question.rarities.sum())
+    by_term = weights.keywords * question.term_weights / (full_marks or 1)
     keywords = by_term.sum(axis=0)
     vector = weights.vector * _meaning(pool, question, background, weights)
     context = _context(pool, vector + keywords, by_term, _coherence(pool, background), weights)
@@ -80,14 +90,6 @@ def _meaning(pool: Pool, question: Question, background: Background, weights: We
     share = question.rarities @ (question.term_weights > 0) / (question.rarities.sum() or 1)
     unread = ~pool.vectors.any(axis=1) | (question.vector is None)
     return np.where(unread, share * max(cosines.max(), _GOOD_COSINE), cosines)
-
-
-_FEW_TEXTS = 20  # the mean of fewer says more about each of them than about what they share
-_GOOD_COSINE = 0.5
-# The mean cosine between neighbours, once the background is taken away, is 0 in a shuffled list
-# and about 0.2 in a conversation. Context fades in between these two values.
-_UNRELATED, _RELATED = 0.04, 0.14
-_FEW_PAIRS = 8
 
 
 def _coherence(pool: Pool, background: Background) -> Floats:

@@ -1,0 +1,225 @@
+"""The HNSW index of a store: its routes, its jobs, and that search finds the same with and without it."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from factkeep import database, embedding, logs, settings
+from factkeep.search import candidates, upkeep
+from tests.benchmarks.search_corpus import fill
+from tests.support import tables
+from tests.support.api import at_once, contents, ok
+from tests.support.embedders import ScriptedEmbedder
+
+COUNT = 1500
+
+
+@pytest.fixture
+def scripted(server, monkeypatch):
+    """Few dimensions and a low bar for using the graph, so that a test's graph builds in a moment."""
+    embedder = ScriptedEmbedder(dimensions=24)
+    monkeypatch.setattr(embedding, "current", lambda: embedder)
+    monkeypatch.setattr(candidates, "LEAST_VECTORS_FOR_INDEX", 1)
+    return embedder
+
+
+def stock(store_id, count=COUNT, word="tea", labels=lambda number: {}):
+    texts = [f"{word} {number}" for number in range(count)]
+    embed = embedding.current().embed
+    fill(store_id, [{"text": text, "vector": embed(text)[0], **labels(at)} for at, text in enumerate(texts)])
+
+
+def rebuild(api, **body):
+    return ok(api.post("/v1/vector-index/rebuild", json=body), 200)
+
+
+def status(api, **query):
+    return ok(api.get("/v1/vector-index/status", params=query))
+
+
+def graphs(store_id=None):
+    """The identities of a store's indexes in the catalog, or of all."""
+    query = """
+        SELECT oid FROM pg_class WHERE starts_with(relname, 'search_hnsw_') AND (%(id)s::text IS NULL OR
+            split_part(relname, '_', 3)::bigint IN (
+                SELECT p.key FROM search_spaces p JOIN stores s ON s.key = p.store_key WHERE s.id = %(id)s))"""
+    return {row["oid"] for row in tables.sql(query, id=store_id)}
+
+
+def eventually(condition):
+    give_up_at = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < give_up_at
+        time.sleep(0.02)
+
+
+def test_from_none_to_built_to_cleared(api, monkeypatch):
+    for fact in ("prefers dark mode", "keeps bees", "ฉันชอบกินข้าวผัด"):
+        api.add(fact)
+    before, hits = status(api), api.search("theme")
+    assert before | {"trace_ms": 0} == {
+        "backend": "pgvector",
+        "requested_backend": "pgvector",
+        "dependency_available": True,
+        "indexed_count": 0,
+        "db_count": 3,
+        "stale": True,
+        "rebuilt_at": None,
+        "path": f"postgres:{api.store_id}",
+        "trace_ms": 0,
+    }
+
+    events = []
+    monkeypatch.setattr(logs.logger, "info", lambda name, **fields: events.append((name, fields)))
+    rebuilt = ok(api.post("/v1/vector-index/rebuild"))
+    counts = {"indexed_count": 2, "db_count": 3, "skipped_no_embedding": 1, "skipped_foreign_space": 0}
+    assert rebuilt.items() >= counts.items()
+    (logged,) = (fields["extra"] for name, fields in events if name == "index.rebuilt")
+    assert logged.items() >= (counts | {"store_id": api.store_id}).items()
+    assert len(graphs(api.store_id)) == 1
+    assert api.search("theme") == hits
+
+    api.add("plays the oboe")
+    assert status(api).items() >= {"stale": False, "indexed_count": 3, "rebuilt_at": rebuilt["rebuilt_at"]}.items()
+
+    assert ok(api.delete("/v1/vector-index")).items() >= {"cleared": True, "db_count": 4}.items()
+    assert status(api).items() >= {"stale": True, "indexed_count": 0, "rebuilt_at": None, "db_count": 4}.items()
+    assert not graphs(api.store_id)
+
+
+def test_an_empty_store_can_be_cleared_and_rebuilt(api):
+    assert ok(api.delete("/v1/vector-index"))["db_count"] == 0
+    assert rebuild(api)["indexed_count"] == 0
+    assert not status(api)["stale"]
+
+
+def test_switched_off(api, monkeypatch):
+    switched_off = settings.current().model_copy(update={"vector_index": "off"})
+    monkeypatch.setattr(settings, "current", lambda: switched_off)
+    monkeypatch.setattr(upkeep, "VECTORS_WORTH_AN_INDEX", 1)
+    api.add("prefers dark mode")
+    assert len(api.search("theme")) == 1
+    assert ok(api.post("/v1/vector-index/rebuild"), 400)["error"] == "vector_index_disabled"
+    assert status(api).items() >= {"backend": "none", "requested_backend": "none", "stale": True}.items()
+    assert ok(api.delete("/v1/vector-index"))["cleared"]
+    assert not tables.sql("SELECT 1 FROM jobs WHERE store_id = %(id)s", id=api.store_id)
+
+
+def test_the_graph_is_used_and_gives_the_hits_and_scores_of_the_exact_scan(api, scripted):
+    stock(api.store_id)
+    queries = [f"query {chr(97 + number)}x" for number in range(20)]
+    exact = [api.search(query, top_k=10) for query in queries]
+    rebuild(api)
+    assert [api.search(query, top_k=10) for query in queries] == exact
+
+    (graph,) = graphs(api.store_id)
+    database.close_idle()  # a session reports its counts when it ends
+    eventually(lambda: tables.sql("SELECT pg_stat_get_numscans(%(oid)s) AS n", oid=graph)[0]["n"] >= len(queries))
+
+
+@pytest.mark.parametrize("every", [2, 15, 125])
+def test_filters_of_any_width_get_the_exact_results(api, scripted, every):
+    stock(api.store_id, labels=lambda at: {"identifier": str(at % every), "tags": {"shelf": str(at % every)}})
+    rebuild(api)
+    point = np.frombuffer(scripted.embed("query")[0], "<f4")
+    texts = [f"tea {number}" for number in range(1, COUNT, every)]
+    nearest = sorted(texts, key=lambda text: -point @ np.frombuffer(scripted.embed(text)[0], "<f4"))[:10]
+    for narrowing in ({"identifier": "1"}, {"tags": {"shelf": "1"}}, {"identifier": "1", "tags": {"shelf": "1"}}):
+        answer = ok(api.post("/api/v1/knowledge/search", json={"query": "query", "rrf_k": 60, **narrowing}))
+        assert contents(answer["results"]) == nearest
+        assert len(set(contents(api.search("tea", top_k=10, **narrowing))) & set(texts)) == 10
+
+
+def test_a_small_store_beside_a_large_one_is_found_in_full_even_among_dead_rows(api, scripted):
+    small = api.new_store()
+    stock(api.store_id)
+    stock(small, 12, "bicycle")
+    at_once(2, lambda at: rebuild(api, memory_store_id=[api.store_id, small][at]))
+
+    def found():
+        return [text.split()[0] for text in contents(api.search("green tea", top_k=10, memory_store_id=small))]
+
+    assert found() == ["bicycle"] * 10
+    memory = api.memories(small)[0]
+    for number in range(200):
+        scripted.place(f"bicycle version {number}", 0.7, near="green tea")
+        memory = api.write(f"bicycle version {number}", small, supersedes=memory["id"])
+    assert found() == ["bicycle"] * 10
+    scripted.place("a paraphrase", 0.99, near="bicycle 5")
+    twin = api.write("a paraphrase", small)
+    assert (twin["action"], twin["content"]) == ("skipped", "bicycle 5")
+
+
+def test_a_store_that_grows_large_gets_an_index_unless_it_was_cleared(api, scripted, monkeypatch):
+    monkeypatch.setattr(upkeep, "VECTORS_WORTH_AN_INDEX", 50)
+    cleared = api.new_store()
+    ok(api.delete("/v1/vector-index", params={"memory_store_id": cleared}))
+    for store in (cleared, api.store_id):
+        stock(store, 49)
+        assert status(api, memory_store_id=store)["stale"]
+        api.add("one more", memory_store_id=store)
+    eventually(lambda: not status(api)["stale"])
+
+    api.search("tea", memory_store_id=cleared)
+    assert not tables.sql("SELECT 1 FROM jobs WHERE store_id = %(id)s", id=cleared)
+    assert rebuild(api, memory_store_id=cleared)["indexed_count"] == 50
+
+
+def test_losing_the_index_loses_nothing(api, scripted):
+    stock(api.store_id, 100)
+    rebuild(api)
+    hits = api.search("query")
+    (name,) = tables.sql("SELECT %(oid)s::oid::regclass::text AS name", oid=graphs(api.store_id).pop())
+    tables.sql(f"DROP INDEX {name['name']}")
+    assert api.search("query") == hits
+    assert status(api)["stale"]
+
+
+def test_a_build_stops_no_read_or_write_and_touches_no_other_index(api, scripted):
+    other = api.new_store()
+    stock(other, 20)
+    stock(api.store_id, 20)
+    rebuild(api, memory_store_id=other)
+    untouched = graphs(other)
+    with ThreadPoolExecutor(1) as pool:
+        with database.reading() as tx:
+            tx.connection.execute("SELECT 1")  # a build waits for this snapshot to go
+            building = pool.submit(rebuild, api)
+            eventually(lambda: graphs(api.store_id))
+            api.add("written meanwhile")
+            assert api.search("written meanwhile")[0]["content"] == "written meanwhile"
+            assert not building.done()
+        assert building.result()["indexed_count"] == 21
+    first = graphs(api.store_id)
+    rebuild(api)
+    assert len(graphs(api.store_id) - first) == len(graphs(api.store_id)) == 1
+    ok(api.delete("/v1/vector-index"))
+    assert graphs(other) == untouched
+
+
+def test_a_build_that_is_killed_starts_over(api, scripted, monkeypatch):
+    monkeypatch.setattr("factkeep.jobs.worker.RETRY_SECONDS", 0)
+    stock(api.store_id, 20)
+    with ThreadPoolExecutor(1) as pool:
+        with database.reading() as tx:
+            tx.connection.execute("SELECT 1")
+            building = pool.submit(rebuild, api)
+            eventually(lambda: graphs(api.store_id))
+            broken = graphs(api.store_id)
+            tables.sql(
+                "SELECT pg_terminate_backend(pid) FROM pg_stat_progress_create_index WHERE datname = current_database()"
+            )
+        assert building.result()["indexed_count"] == 20
+    assert not graphs() & broken
+    assert not status(api)["stale"]
+
+
+def test_deleting_a_store_drops_its_index(api, scripted):
+    store = api.new_store()
+    stock(store, 20)
+    rebuild(api, memory_store_id=store)
+    graph = graphs(store)
+    ok(api.delete(f"/api/v1/memory-stores/{store}"))
+    eventually(lambda: not graphs() & graph)
