@@ -1,0 +1,56 @@
+"""The parts of these tests that need SAM CLI's own modules. It runs in SAM's environment, not the project's.
+
+sam_side.py transform TEMPLATE                  print the template as CloudFormation gets it, in JSON
+sam_side.py gateway TEMPLATE PORT LAMBDA_URL    serve its routes as `sam local start-api` does
+"""
+
+import json
+import sys
+import urllib.request
+from pathlib import Path
+
+from samcli.lib.providers.api_provider import ApiProvider
+from samcli.lib.providers.sam_stack_provider import SamLocalStackProvider
+from samcli.local.apigw.local_apigw_service import LocalApigwService
+from samcli.yamlhelper import yaml_parse
+from samtranslator.parser.parser import Parser
+from samtranslator.translator.translator import Translator
+
+
+def transform(path):
+    template = yaml_parse(Path(path).read_text(encoding="utf-8"))
+    # What `sam package` does, but each address keeps the name of the folder that was built.
+    for resource in template["Resources"].values():
+        properties = resource.get("Properties", {})
+        for name in properties.keys() & {"CodeUri", "ContentUri"}:
+            properties[name] = f"s3://built/{properties[name]}"
+        if "Location" in properties:
+            properties["Location"] = f"https://built.s3.amazonaws.com/{properties['Location']}"
+    if "Transform" in template:
+        template = Translator({}, Parser()).translate(template, parameter_values={})
+    print(json.dumps(template))
+
+
+class Runner:
+    """Takes the place of SAM's Docker runner."""
+
+    def __init__(self, lambda_url):
+        self.lambda_url = lambda_url
+
+    def is_debugging(self):
+        return False
+
+    def invoke(self, function, event, stdout, **_):
+        with urllib.request.urlopen(f"{self.lambda_url}/{function}", event.encode()) as answer:
+            stdout.write_str(answer.read().decode())
+
+
+def gateway(path, port, lambda_url):
+    stacks, _ = SamLocalStackProvider.get_stacks(path)
+    service = LocalApigwService(ApiProvider(stacks).api, Runner(lambda_url), port=int(port), host="127.0.0.1")
+    service.create()
+    service.run()
+
+
+if __name__ == "__main__":
+    {"transform": transform, "gateway": gateway}[sys.argv[1]](*sys.argv[2:])

@@ -1,0 +1,155 @@
+"""What CloudFormation would be given."""
+
+import json
+import subprocess
+
+import pytest
+from cryptography import x509
+
+from tests.stack.templates import BUILD, ROOT, SAM_BIN, SAM_ENVIRONMENT, Stack, transformed
+
+NESTED = ("Network", "Database", "Allow", "Alarms")
+LAMBDA_UNZIPPED_BYTES = 250 * 1024 * 1024
+OTHER_CHOICES = {"Embedder": "bedrock", "MinCapacity": 0.5, "Zones": 2, "AlarmEmail": "a@example.com"}
+
+
+@pytest.fixture(scope="module")
+def stack():
+    return Stack()
+
+
+def test_cfn_lint_passes_the_transformed_and_the_nested_templates(tmp_path):
+    """Only after the transform can it see a cycle between the bucket, a function and its role."""
+    (tmp_path / "root.json").write_text(json.dumps(transformed(), indent=1))
+    templates = [tmp_path / "root.json", *(BUILD / name / "template.yaml" for name in NESTED)]
+    lint = subprocess.run([SAM_BIN / "cfn-lint", *templates], env=SAM_ENVIRONMENT, capture_output=True, text=True)
+    assert lint.returncode == 0, lint.stdout + lint.stderr
+
+
+@pytest.mark.parametrize("parameters", [{}, OTHER_CHOICES, {"DatabaseSnapshot": "last-night"}])
+def test_every_reference_between_the_templates_resolves(parameters):
+    root = Stack(**parameters)
+    assert root.names("AWS::CloudFormation::Stack") == list(NESTED)
+    for stack in (root, *map(root.nested, NESTED)):
+        assert "Fn::" not in str(stack.resolve([stack.template["Resources"], stack.template["Outputs"]]))
+
+
+def test_the_stack_fits_the_quotas_of_aws(stack):
+    assert len(stack.template["Resources"]) <= 500
+    assert len(json.dumps(stack.template)) < 1_000_000
+    assert len(stack.routes()) <= 300
+    for role in stack.names("AWS::IAM::Role"):
+        assert len(stack.properties(role)["ManagedPolicyArns"]) <= 10
+    for function in stack.functions().values():
+        size = sum(file.stat().st_size for folder in function.folders for file in folder.rglob("*") if file.is_file())
+        assert size < LAMBDA_UNZIPPED_BYTES, function.name
+        assert len(function.folders) - 1 <= 5
+
+
+def test_every_module_of_a_layer_has_bytecode_that_ignores_file_dates():
+    sources = list(BUILD.glob("*Layer/python/**/*.py"))
+    assert sources
+    for source in sources:
+        bytecode = source.parent / "__pycache__" / f"{source.stem}.cpython-313.pyc"
+        assert bytecode.read_bytes()[4] == 0b01, source  # by hash, unchecked
+
+
+def test_a_function_that_may_embed_has_the_model(stack):
+    for function in stack.functions().values():
+        may_embed = any(statement["Action"] == "bedrock:InvokeModel" for statement in function.statements)
+        assert may_embed == (BUILD / "EmbedderLayer" in function.folders), function.name
+
+
+def test_a_route_ends_before_the_gateway_gives_up(stack):
+    functions = stack.functions()
+    assert all(functions[name].timeout < 30 for name in stack.routes().values())
+
+
+def test_only_the_worker_and_the_migration_can_log_in_as_the_owner(stack):
+    owners = {name for name, function in stack.functions().items() if "OwnerSecret" in str(function.statements)}
+    assert owners == {"JobsWorker", "DeploymentMigrate"}
+
+
+def test_no_policy_has_a_wildcard_for_its_action_or_resource(stack):
+    for function in stack.functions().values():
+        for statement in function.statements:
+            assert "*" not in str(statement["Action"])
+            assert "'*'" not in str([statement["Resource"]])
+
+
+def test_only_the_worker_can_trigger_itself(stack):
+    functions = stack.functions()
+    for prefix, name in stack.triggers().items():
+        writes = str([item["Resource"] for item in functions[name].statements if "s3:PutObject" in item["Action"]])
+        assert (f"/{prefix}" in writes) == (stack.properties(name).get("RecursiveLoop") == "Allow")
+
+
+def test_both_triggers_keep_their_failed_events(stack):
+    configs = map(stack.properties, stack.names("AWS::Lambda::EventInvokeConfig"))
+    queues = {config["FunctionName"]: config["DestinationConfig"]["OnFailure"]["Destination"] for config in configs}
+    assert queues == dict.fromkeys(stack.triggers().values(), "FailureQueue.Arn")
+    assert stack.triggers() == {"inbox/": "InboxHydrate", "jobs/": "JobsWorker"}
+
+
+def test_whatever_has_rights_runs_in_a_network_with_no_way_out(stack):
+    for name, function in stack.functions().items():
+        assert ("VpcConfig" in stack.properties(name)) == bool(function.statements), name
+    kinds = {resource["Type"] for resource in stack.nested("Network").template["Resources"].values()}
+    assert not kinds & {"AWS::EC2::NatGateway", "AWS::EC2::InternetGateway", "AWS::EC2::Route"}
+
+
+@pytest.mark.parametrize("embedder", ["minilm", "bedrock"])
+def test_each_service_that_a_function_may_call_has_an_endpoint(embedder):
+    stack = Stack(Embedder=embedder)
+    statements = [item for function in stack.functions().values() for item in function.statements]
+    actions = str([item["Action"] for item in statements if item["Effect"] == "Allow"])
+    network = stack.nested("Network")
+    endpoints = {network.properties(name)["ServiceName"] for name in network.names("AWS::EC2::VPCEndpoint")}
+    services = {"s3": "s3", "secretsmanager": "secretsmanager", "bedrock": "bedrock-runtime"}
+    assert endpoints == {f"com.amazonaws.us-east-1.{host}" for name, host in services.items() if f"{name}:" in actions}
+
+
+def test_removing_the_stack_keeps_the_data(stack):
+    cluster = stack.nested("Database").template["Resources"]["Cluster"]
+    assert cluster["DeletionPolicy"] == cluster["UpdateReplacePolicy"] == "Snapshot"
+    assert stack.template["Resources"]["Bucket"]["DeletionPolicy"] == "RetainExceptOnCreate"
+
+
+def test_the_database_is_encrypted_and_pauses_unless_it_has_a_least_capacity(stack):
+    cluster = stack.nested("Database").properties("Cluster")
+    assert cluster["StorageEncrypted"] is True
+    assert "SecondsUntilAutoPause" in cluster["ServerlessV2ScalingConfiguration"]
+    awake = Stack(MinCapacity=0.5).nested("Database").properties("Cluster")
+    assert "SecondsUntilAutoPause" not in awake["ServerlessV2ScalingConfiguration"]
+
+
+def test_a_restore_leaves_out_what_the_snapshot_brings():
+    cluster = Stack(DatabaseSnapshot="last-night").nested("Database").properties("Cluster")
+    assert cluster["SnapshotIdentifier"] == "last-night"
+    assert not cluster.keys() & {"DatabaseName", "MasterUsername", "StorageEncrypted"}
+
+
+def test_the_migration_runs_after_every_function_is_updated(stack):
+    resources = stack.template["Resources"]
+    earlier, waiting = set(), ["Migration"]
+    while waiting:
+        text = json.dumps(resources[waiting.pop()])
+        found = {name for name in resources if f'"{name}"' in text or f"${{{name}." in text} - earlier
+        earlier |= found
+        waiting += found
+    assert stack.functions().keys() <= earlier
+
+
+def test_the_layer_trusts_the_certificate_authorities_of_rds(stack):
+    url = stack.functions()["SidecarAdd"].environment["FACTKEEP_DATABASE_URL"]
+    assert url.endswith("?sslmode=verify-full&sslrootcert=/opt/rds-ca.pem")
+    roots = x509.load_pem_x509_certificates((BUILD / "DomainLayer/rds-ca.pem").read_bytes())
+    names = [root.subject.get_attributes_for_oid(x509.NameOID.COMMON_NAME)[0].value for root in roots]
+    assert all(name.startswith("Amazon RDS ") for name in names)
+    assert {f"Amazon RDS {region} Root CA RSA2048 G1" for region in ("us-east-1", "eu-west-1")} <= set(names)
+
+
+def test_the_sam_local_file_overrides_only_declared_variables(stack):
+    """SAM ignores any other without a word."""
+    overrides = json.loads((ROOT / "infra/sam-local.json").read_text())["Parameters"]
+    assert overrides.keys() <= stack.functions()["DeploymentMigrate"].environment.keys()
