@@ -7,13 +7,15 @@ from typing import NamedTuple
 from factkeep.handoff import format as fmt
 from factkeep.handoff.format import Json
 from factkeep.handoff.redaction import pass_gate
-from factkeep.handoff.session import SUMMARY_ROLE
+from factkeep.handoff.session import SUMMARY_ROLE, speaker
 
 _GOAL_CHARS = 1000
 _REQUEST_CHARS = 600
 _REPLY_CHARS = 1100
 _SUMMARY_CHARS = 700
 _LABEL_CHARS = 120
+# The plan has its own section, where earlier states of it would only mislead.
+_PLANNING_TOOLS = ("update_plan", "TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -118,8 +120,8 @@ def _heading(source: Json) -> list[str]:
 
 
 def _conversation(turns: list[Json]) -> list[str]:
-    goal = next((turn for turn in turns if turn["role"] == "user"), None)
-    latest = {turn["role"]: turn for turn in turns}
+    goal = next((turn for turn in turns if speaker(turn["role"]) == "user"), None)
+    latest = {speaker(turn["role"]): turn for turn in turns}
     blocks = [f"## Goal\n{_clip(goal['text'], _GOAL_CHARS) if goal else '(no user turn captured)'}"]
     if summary := latest.get(SUMMARY_ROLE):
         blocks.append(f"## Earlier work, as the agent summarised it\n{_both_ends(summary['text'], _SUMMARY_CHARS)}")
@@ -135,6 +137,8 @@ def _conversation(turns: list[Json]) -> list[str]:
 
 def _section(layout: _Layout, entries: list[Json], native: bool) -> _Section:
     matching = [entry for entry in entries if entry["kind"] in layout.kinds]
+    if native:
+        matching = [entry for entry in matching if not entry.get("summary", "").startswith(_PLANNING_TOOLS)]
     is_plan = native and layout.kinds == ("next_action",)
     shown = matching[: layout.items] if is_plan else matching[-layout.items :]
     items = [

@@ -46,10 +46,6 @@ def sha256(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def content_hash(identifier: str, fact: str) -> str:
-    return sha256(f"{identifier}:{fact}".encode())
-
-
 def entry_id(adapter: str, session_id: str, source_id: str) -> str:
     return sha256(f"hotmem-handoff-entry:{adapter}:{session_id}:{source_id}".encode())
 

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from factkeep.errors import InvalidInputError, TooLargeError
+from factkeep.errors import InvalidInputError
 from factkeep.files.interface import FileMissingError
 from factkeep.files.paths import BadPathError
 from factkeep.handoff import format as fmt
@@ -42,10 +42,10 @@ def field(block: Json, name: str, kind: type, shown: str | None = None) -> Any:
 def read(package: Location) -> Json:
     location = package / fmt.MANIFEST
     try:
-        manifest = parse(package.files.read(location.path, limit=fmt.MAX_RECORD_BYTES))
+        manifest = parse(location.read(fmt.MAX_RECORD_BYTES))
     except FileMissingError:
         raise InvalidPackageError("missing_manifest", location.shown) from None
-    except (ValueError, TooLargeError):
+    except ValueError:
         raise InvalidPackageError("malformed_manifest", fmt.MANIFEST) from None
     if not isinstance(manifest, dict) or _is_deeper(manifest, _MAX_DEPTH):
         raise InvalidPackageError("malformed_manifest", fmt.MANIFEST)
@@ -80,7 +80,7 @@ def read_payloads(package: Location, manifest: Json) -> dict[str, bytes]:
     payloads = {name: _checked(package, name, claim, sizes[name]) for name, claim in listed.items()}
     # The format lets an archive carry a brief that its manifest does not list.
     if fmt.BRIEF not in payloads and _size(package, fmt.BRIEF) is not None:
-        payloads[fmt.BRIEF] = _content(package, fmt.BRIEF, fmt.MAX_RECORD_BYTES + 1)
+        payloads[fmt.BRIEF] = _content(package, fmt.BRIEF, fmt.MAX_RECORD_BYTES)
     return payloads
 
 
@@ -106,7 +106,7 @@ def _checked(package: Location, name: str, claim: object, size: int | None) -> b
         raise InvalidPackageError("missing_file", name)
     if size != claim["size"]:
         raise InvalidPackageError("size_mismatch", name, claim["size"], size)
-    content = _content(package, name, size + 1)
+    content = _content(package, name, size)
     if (actual := fmt.sha256(content)) != digest:
         raise InvalidPackageError("digest_mismatch", name, digest, actual)
     return content
@@ -114,8 +114,7 @@ def _checked(package: Location, name: str, claim: object, size: int | None) -> b
 
 def _content(package: Location, name: str, limit: int) -> bytes:
     try:
-        with (package / name).open() as stream:
-            return stream.read(limit)
+        return (package / name).read(limit)
     except FileMissingError:
         raise InvalidPackageError("missing_file", name) from None
 

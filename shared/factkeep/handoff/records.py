@@ -7,6 +7,7 @@ from factkeep.handoff.coverage import WHOLE_SESSION, Cause
 from factkeep.handoff.format import Json
 from factkeep.handoff.redaction import Redactor, window
 from factkeep.handoff.session import Entry, MemoryItem, Session
+from factkeep.sidecar.hashes import content_hash
 
 ADAPTER_VERSION = "1"
 
@@ -64,7 +65,7 @@ class Recorder:
         identifier = self._clean(source_id, "identifier", item.identifier)
         fact = self._clean(identifier, "fact_text", item.fact, fmt.MAX_ENTRY_BYTES)
         # Of the redacted text: a hash of the original would let anyone test guesses at the secret.
-        fact_hash = fmt.content_hash(identifier, fact)
+        fact_hash = content_hash(identifier, fact)
         record: Json = {
             "schema_version": fmt.SCHEMA_VERSION,
             "id": fmt.memory_id(self._session.adapter, self.session_id, source_id, fact_hash),

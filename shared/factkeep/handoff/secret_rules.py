@@ -30,7 +30,9 @@ DESCRIPTIONS = {
 
 _NEW = r"(?!\[(?i:REDACTED):)"
 _QUOTE = r"""\\{0,7}+['"`]"""
-_KEYWORD = r"""(?: secret | token | pass(?:w(?:or)?d|phrase) | pwd | -pass(?![a-z]) | _pass(?![a-z]) | credentials?(?![a-z])
+# Each choice starts with a plain character, which lets the engine skip ahead.
+_KEYWORD = r"""(?: secret | token | pass(?:w(?:or)?d|phrase) | pwd | -pass(?![a-z]) | _pass(?![a-z])
+                 | credentials?(?![a-z])
                  | a(?:pi[-_ ]?|(?:ccess|ccount|uth)[-_]?)key | private[-_]?key | signing[-_]?key
                  | encryption[-_]?key | master[-_]?key )"""
 _KEYWORD_HINTS = ("secret", "token", "pass", "pwd", "key", "credential")

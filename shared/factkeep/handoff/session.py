@@ -12,6 +12,11 @@ SUMMARY_ROLE = "summary"  # The turn in which an agent condensed its own earlier
 _TURNS_KEPT_AT_EACH_END = 2
 
 
+def speaker(role: str | None) -> str:
+    """An export's roles are free text, and `User` is the user too."""
+    return (role or "").strip(" .").lower()
+
+
 class Artifact(NamedTuple):
     path: str
     note: str
@@ -91,10 +96,10 @@ class Timeline:
         if len(self._first_turns) < _TURNS_KEPT_AT_EACH_END:
             self._first_turns.append(turn)
         self._last_turns.append(turn)
-        if turn.role == "user":
+        if (role := speaker(turn.role)) == "user":
             self._landmarks.setdefault("goal", turn)
-        if turn.role in ("user", "assistant", SUMMARY_ROLE):
-            self._landmarks[turn.role] = turn
+        if role in ("user", "assistant", SUMMARY_ROLE):
+            self._landmarks[role] = turn
 
 
 @dataclass

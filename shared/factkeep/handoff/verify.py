@@ -11,6 +11,8 @@ from factkeep.handoff import manifest as manifests
 from factkeep.handoff.errors import InvalidPackageError
 from factkeep.handoff.format import Json
 from factkeep.handoff.location import Location
+from factkeep.sidecar.hashes import content_hash
+from factkeep.swap import annotations
 
 _MAX_LINES = 100_000
 _IDENTITY = ("format", "schema_version", "mode", "package_id", "handoff_id")
@@ -25,7 +27,6 @@ class VerifiedPackage:
     manifest: Json
     memories: list[Json]
     brief: Json | None
-    last_seq: int
 
     def summary(self) -> Json:
         return {
@@ -97,7 +98,7 @@ def _verify(package: Location, manifest: Json) -> VerifiedPackage:
         raise InvalidPackageError("secret_content", fmt.SESSION, actual=stream.secret)
     if brief and (finding := gate.first_finding(brief["text"])):
         raise InvalidPackageError("secret_content", fmt.BRIEF, actual=finding.kind)
-    return VerifiedPackage(manifest, memories, brief, stream.last_seq)
+    return VerifiedPackage(manifest, memories, brief)
 
 
 def _lines(content: bytes, file: str) -> Iterator[bytes]:
@@ -188,6 +189,8 @@ def _check_memories(manifest: Json, content: bytes) -> list[Json]:
 def _is_memory(record: Any) -> bool:
     if not isinstance(record, dict):
         return False
+    if isinstance(record.get("metadata"), dict) and annotations.fault(record["metadata"]):
+        return False
     if record.get("memory_type") == "file":
         return bool(record.get("source_uri")) and record.get("byte_length") is not None
     return bool(record.get("fact_text") or record.get("fact_summary"))
@@ -196,7 +199,7 @@ def _is_memory(record: Any) -> bool:
 def _memory_hash(memory: Json) -> str:
     """A stated hash is taken on trust: other writers hash the text as it was before redaction."""
     return str(
-        memory.get("content_hash") or fmt.content_hash(memory.get("identifier") or "", memory.get("fact_text") or "")
+        memory.get("content_hash") or content_hash(memory.get("identifier") or "", memory.get("fact_text") or "")
     )
 
 

@@ -29,6 +29,7 @@ def test_the_brief_gives_goal_exchange_open_plan_and_files(log, path, mode):
     assert f"## Latest exchange\nUser: {LAST_REQUEST}\n\nAssistant: {LAST_REPLY}\n" in brief
     assert "## Next actions\n- Fix the timezone test (in progress)\n- Document it\n\n" in brief
     assert "## Files\n- src/orchard/ical.py (edited)\n\n" in brief
+    assert "Write the exporter" not in brief
     assert "Worked in `/srv/orchard`, on branch `ical`." in brief
 
 

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from factkeep import deadline
 from factkeep.errors import InvalidInputError, UnavailableError
 from factkeep.files.folder import FolderFiles
 from factkeep.handoff import format as fmt
@@ -146,6 +147,17 @@ def test_nothing_in_a_package_depends_on_a_secret(tmp_path):
         return prepared(write_export(tmp_path / "export", [fact])).manifest["files"]
 
     assert files("plumplum") == files("pearpear")
+
+
+def test_the_goal_is_found_however_an_export_spells_its_roles(tmp_path):
+    lines = [{"type": "turn", "role": " User", "text": GOAL}, {"type": "turn", "role": "user", "text": "More"}]
+
+    assert f"## Goal\n{GOAL}" in prepared(write_export(tmp_path / "export", lines)).brief["text"]
+
+
+def test_a_source_that_outlasts_the_request_is_sent_to_the_command(export):
+    with deadline.within(0), pytest.raises(BadSourceError, match="factkeep handoff prepare"):
+        prepared(export)
 
 
 def test_long_text_is_cut_to_its_limit_and_counted(tmp_path):

@@ -52,6 +52,7 @@ RESEALED = [
     ("provenance_mismatch", lambda p: p.manifest["source"].update(session_id="other")),
     ("invalid_memory_record", lambda p: p.memories[0].update(fact_text="")),
     ("invalid_memory_record", lambda p: p.memories[0].update(content_hash="x")),
+    ("invalid_memory_record", lambda p: p.memories[0].update(metadata={"annotations": 1})),
     ("malformed_brief", lambda p: p.brief.update(char_count=1)),
     ("coverage_mismatch", lambda p: p.manifest["coverage"].update(transferred=0)),
     ("coverage_mismatch", lambda p: p.manifest["coverage"]["omitted"].pop()),

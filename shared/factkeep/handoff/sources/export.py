@@ -31,8 +31,10 @@ _FIELDS = {
 
 def read_envelope(folder: Location) -> Session:
     envelope = folder / ENVELOPE
-    content = envelope.files.read(envelope.path, limit=MIB)
+    content = envelope.read(MIB)
     with _blaming(envelope.shown):
+        if len(content) > MIB:
+            raise ValueError("the file may have 1 MiB")
         document = _parse(content)
         if document.get("format") != _FORMAT:
             raise ValueError(f"format must be {_FORMAT!r}")

@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
+from factkeep import deadline
 from factkeep.handoff.errors import BadSourceError
 from factkeep.handoff.format import MAX_RECORD_BYTES
 from factkeep.handoff.location import Location
@@ -49,6 +50,11 @@ class SourceFile:
         )
 
     def _require_within_limit(self, size: int) -> None:
+        if not deadline.remaining():
+            raise BadSourceError(
+                f"{self.location.shown} takes longer to read than a request may last. "
+                "Run `factkeep handoff prepare` on it, which has no time limit."
+            )
         if size > HANDOFF_SOURCE_BYTES:
             raise BadSourceError(
                 f"{self.location.shown} is past the limit of {HANDOFF_SOURCE_BYTES // MIB} MiB for a handoff source."

@@ -1,0 +1,90 @@
+"""A brief as a memory. A session has one valid brief: that of its latest package."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from factkeep import database
+from factkeep.access import visibility
+from factkeep.access.caller import Caller
+from factkeep.database import Transaction
+from factkeep.embedding import Vector
+from factkeep.handoff import format as fmt
+from factkeep.handoff.format import Json
+from factkeep.handoff.verify import VerifiedPackage
+from factkeep.memories import ledger, records, texts
+from factkeep.search import indexing
+from factkeep.stores.models import Store
+from factkeep.swap import rows
+from factkeep.swap.records import Record
+
+SQL = database.load_queries(__file__)
+
+REASON = "hydrated from a handoff package"
+_IMPORTANCE = 0.8
+_LABEL_BYTES = 900  # Keeps the whole identifier within its limit.
+
+
+def identifier(package: VerifiedPackage) -> str:
+    label = str(package.manifest["source"].get("label") or "session").replace("\0", "")
+    return f"handoff/{label.encode()[:_LABEL_BYTES].decode(errors='ignore')}/resume-brief"
+
+
+def line(package: VerifiedPackage) -> Json:
+    """The brief as a line of a swap file."""
+    manifest, source, brief = package.manifest, package.manifest["source"], package.brief or {}
+    origin = {key: manifest[key] for key in ("handoff_id", "package_id", "mode")}
+    origin |= {"source_adapter": source["adapter"], "session_id": source["session_id"]}
+    time_range = source.get("time_range")
+    details = {"time_range": time_range, "counts": manifest["counts"], "links": brief.get("links")}
+    ended_at = time_range.get("ended_at") if isinstance(time_range, dict) else None
+    return {
+        # Without entries, a package's id says nothing of its session, and the format's id would not be unique.
+        "id": fmt.brief_id(manifest["package_id"], identifier(package)) if manifest["counts"]["entries"] else None,
+        "identifier": identifier(package),
+        "fact_text": brief.get("text"),
+        "source": "handoff",
+        "importance": _IMPORTANCE,
+        "metadata": {"handoff": origin | details | {"kind": "resume_brief"}},
+        # Unlike metadata, provenance cannot be edited; and it goes into snapshots, so a restored store knows it too.
+        "provenance": {"handoff": origin | {"ended_at": ended_at, "prepared_at": manifest.get("created_at")}},
+    }
+
+
+def write(tx: Transaction, caller: Caller, store: Store, brief: Record, vectors: list[Vector]) -> int | None:
+    """Supersedes the session's earlier brief and gives the bytes added; or None, if the store has a later one."""
+    origin = (brief.extras or {})["provenance"]["handoff"]
+    query = SQL["of_session"].format(valid=records.VALID, visible=visibility.matchable(caller, store.resource))
+    current = tx.rows(query, store_key=store.key, adapter=origin["source_adapter"], session_id=origin["session_id"])
+    if any(_is_later(row["origin"], origin) for row in current):
+        return None
+
+    text = texts.store(tx, store.key, brief.text)
+    [key] = rows.store_memories(tx, store.key, [brief], {brief.text: text.key})
+    indexing.add(tx, store.key, [(text.key, brief.text, vectors)])
+    memory = records.by_key(tx, key)
+    # There are several only if they came in a swap file from HotMem, which keeps every brief.
+    for earlier in records.by_keys(tx, [row["key"] for row in current]).values():
+        records.retire(tx, earlier, key)
+        reason = "a later handoff package of the same session was hydrated"
+        ledger.append(tx, caller, memory, "superseded", reason, superseded=earlier, declared=True)
+    if not current:
+        ledger.append(tx, caller, memory, "created", REASON)
+    return text.added_bytes
+
+
+def _is_later(stored: Json, offered: Json) -> bool:
+    """By the session's end, then by the time of preparing. Where neither tells them apart, the offered one wins."""
+    for name in ("ended_at", "prepared_at"):
+        stored_time, offered_time = _time(stored.get(name)), _time(offered[name])
+        if stored_time and offered_time and stored_time != offered_time:
+            return stored_time > offered_time
+    return False
+
+
+def _time(value: Any) -> datetime | None:
+    """The format takes any text as a time."""
+    try:
+        time = datetime.fromisoformat(value)
+    except (TypeError, ValueError):
+        return None
+    return time if time.tzinfo else time.replace(tzinfo=UTC)
