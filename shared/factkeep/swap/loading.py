@@ -118,12 +118,11 @@ class Load:
     def _count(self, batch: Prepared, verdict: duplicates.Sorted) -> None:
         findable = [record.text for record in verdict.new if record.invalidated_at is None]
         reused = sum(text in batch.reused for text in findable)
-        rebuilt = sum(bool(batch.rebuilt.get(text)) for text in findable)
         self.counters.loaded += len(verdict.new)
         self.counters.skipped_dupes += len(verdict.held)
         self.counters.embedding_reused += reused
-        self.counters.embedding_rebuilt += rebuilt
-        self.counters.embedding_missing += len(verdict.new) - reused - rebuilt
+        self.counters.embedding_rebuilt += len(findable) - reused
+        self.counters.embedding_missing += len(verdict.new) - len(findable)
 
 
 def _unembedded(batch: Prepared, records: Iterable[Record]) -> list[str]:

@@ -37,7 +37,7 @@ class Counters(Model):
     invalid: int = 0
     embedding_reused: int = 0
     embedding_rebuilt: int = 0
-    embedding_missing: int = Field(default=0, description="Retired memories, and texts that the embedder cannot read")
+    embedding_missing: int = Field(default=0, description="Retired memories, which need no vector")
     embedding_failed: int = Field(default=0, description="Always 0: a failing embedder stops the hydrate")
     annotations_merged: int = 0
     annotation_conflicts: int = 0

@@ -144,7 +144,7 @@ def _own_fields(record: Record) -> dict[str, Any]:
 
 def _ttl_seconds(record: Record) -> int | None:
     """HotMem counts from `created_at`."""
-    return None if record.expires_at is None else max(1, round((record.expires_at - record.created_at).total_seconds()))
+    return None if record.expires_at is None else max(0, round((record.expires_at - record.created_at).total_seconds()))
 
 
 def _respell(document: dict[str, Any], spelling: Spelling) -> dict[str, Any]:
