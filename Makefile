@@ -4,7 +4,7 @@ UV := .tools/uv/bin/uv
 export UV_PYTHON_PREFERENCE ?= system
 RUN := $(UV) run --locked
 
-.PHONY: help run test lint openapi
+.PHONY: help run test lint package-check openapi
 
 help: ## List the targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 16
@@ -21,6 +21,9 @@ lint: | $(UV) ## Check style, types and the direction of imports
 	$(RUN) ruff format --check .
 	$(RUN) mypy
 	$(RUN) lint-imports
+
+package-check: | $(UV) ## Install a wheel and a git URL, and run each outside the checkout
+	$(RUN) pytest tests/packaging
 
 openapi: | $(UV) ## Write functions/docs/openapi.json from the handlers
 	$(RUN) python -m factkeep.local.openapi

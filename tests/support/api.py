@@ -1,6 +1,7 @@
 """Calling the API as one credential."""
 
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -93,6 +94,14 @@ class Api(httpx.Client):
     def ledger(self, store=None, **query):
         path = f"/api/v1/memory-stores/{store or self.store_id}/assertions"
         return ok(self.get(path, params={"limit": 100, **query}))["data"]
+
+    def finished_job(self, job_id):
+        for _ in range(1200):
+            job = ok(self.get(f"/api/v1/jobs/{job_id}"))
+            if job["state"] in ("succeeded", "failed"):
+                return job
+            time.sleep(0.05)
+        raise AssertionError(f"the job never finished: {job}")
 
     def used_bytes(self):
         return ok(self.get(f"/api/v1/projects/{self.project_id}"))["storage_bytes_used"]

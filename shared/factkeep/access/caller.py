@@ -33,9 +33,11 @@ class Caller:
             # The resource's full name would tell a stranger which project owns it.
             raise ForbiddenError(f"{action} is not allowed on {resources[0].type} {resources[0].id}", action=action)
 
-    def require_not_hidden(self, memory: Resource, store: Resource) -> None:
-        """For an action whose answer shows a memory's text, which a Deny on reading it must also stop."""
-        if any(each.has("Deny", Action.GET_MEMORY, [memory, store], memory.tags) for each in self.policies):
+    def require_on_memory(self, action: Action, memory: Resource, store: Resource) -> None:
+        """A Deny on reading a memory also stops whatever would show it, or could remove the tag that hides it."""
+        self.require(action, memory, store)
+        hidden = any(each.has("Deny", Action.GET_MEMORY, [memory, store], memory.tags) for each in self.policies)
+        if hidden and action is not Action.DELETE_MEMORY:
             raise ForbiddenError(f"{Action.GET_MEMORY} is denied on memory {memory.id}", action=Action.GET_MEMORY)
 
     def require_somewhere(self, action: Action) -> None:

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import psycopg
 import uvicorn
 
 from factkeep import data_folder, database, deadline, deployment, embedding, settings
@@ -92,6 +93,8 @@ def _prepare_database(data: Path) -> tuple[str, str, str]:
     try:
         with deadline.within(_CONNECT_SECONDS):
             database.connect().close()
+    except psycopg.ProgrammingError:  # whose message would repeat the password
+        raise SetupError("FACTKEEP_DATABASE_URL is not a Postgres URL: postgresql://USER:PASSWORD@HOST/NAME") from None
     except DatabaseUnavailableError as error:
         raise SetupError(f"Cannot connect to FACTKEEP_DATABASE_URL: {error.__cause__ or error}") from None
     # Slots of their own: serving a deployed stack's database must not revoke that stack's admin key.

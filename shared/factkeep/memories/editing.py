@@ -18,7 +18,6 @@ def update(caller: Caller, memory_id: str, change: MemoryChange, if_match: str |
 
     with database.transaction() as tx:
         memory, store = records.locked(tx, caller, Action.UPDATE_MEMORY, memory_id)
-        caller.require_not_hidden(*memory.resources(store))
         preconditions.require(memory, expected)
         changes = change.model_dump(include={"tags", "metadata"}, exclude_unset=True) | {"version": memory.version + 1}
         if change.content is None or change.content == memory.content:
@@ -45,8 +44,7 @@ def set_tags(caller: Caller, memory_id: str, bag: dict[str, str], *, merge: bool
 def retract(caller: Caller, memory_id: str, expected_version: int | None, if_match: str | None) -> Memory:
     expected = preconditions.expected_version(if_match, expected_version)
     with database.transaction() as tx:
-        memory, store = records.locked(tx, caller, Action.RETRACT_MEMORY, memory_id)
-        caller.require_not_hidden(*memory.resources(store))
+        memory, _ = records.locked(tx, caller, Action.RETRACT_MEMORY, memory_id)
         preconditions.require(memory, expected)
         if not memory.is_valid:
             raise AlreadyInvalidatedError("the memory is already superseded, retracted or expired", memory_id=memory.id)

@@ -54,7 +54,6 @@ def forget(tx: Transaction, memory: Memory) -> set[int]:
 def of_memory(caller: Caller, memory_id: str, query: PageQuery) -> Page[Assertion]:
     with database.reading() as tx:
         memory, store = records.permitted(tx, caller, Action.LIST_ASSERTIONS, memory_id)
-        caller.require_not_hidden(*memory.resources(store))
         return _page(tx, SQL["of_memory"], query, store_id=store.id, key=memory.key)
 
 

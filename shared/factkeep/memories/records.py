@@ -49,7 +49,7 @@ def by_key(tx: Transaction, key: int) -> Memory:
 def permitted(tx: Transaction, caller: Caller, action: Action, memory_id: str) -> tuple[Memory, Store]:
     memory = by_id(tx, memory_id)
     store = lookup.by_key(tx, memory.store_key)
-    caller.require(action, *memory.resources(store))
+    caller.require_on_memory(action, *memory.resources(store))
     return memory, store
 
 
@@ -57,7 +57,7 @@ def locked(tx: Transaction, caller: Caller, action: Action, memory_id: str) -> t
     """As `permitted`, for a change: read and checked again once the store's lock is held."""
     store = lookup.lock(tx, permitted(tx, caller, action, memory_id)[1].key)
     memory = by_id(tx, memory_id)
-    caller.require(action, *memory.resources(store))
+    caller.require_on_memory(action, *memory.resources(store))
     return memory, store
 
 

@@ -15,6 +15,8 @@ from factkeep.search import indexing
 from factkeep.stores import lookup, thresholds
 from factkeep.stores.models import Store
 
+_ECHOED_FIELDS = ("content", "tags", "metadata", "source", "source_type", "source_id")
+
 
 def write(caller: Caller, claim: Claim, *, resolve: bool = True, restate: bool = False) -> Written | DryRun:
     """`resolve` runs the store's write rule. `restate` lets an exact repeat renew the memory's other fields."""
@@ -40,6 +42,9 @@ def write(caller: Caller, claim: Claim, *, resolve: bool = True, restate: bool =
         store = lookup.lock(tx, store.key)
         plan = planning.plan(tx, caller, store, claim, vectors, resolve=resolve)
         memory = _carry_out(tx, caller, store, claim, plan, vectors, restate=restate)
+    if not caller.allows(Action.GET_MEMORY, *memory.resources(store)):
+        # With low thresholds any guess matches, so a key that only writes could otherwise read the whole store.
+        memory = memory.model_copy(update={name: getattr(claim, name) for name in _ECHOED_FIELDS})
     return Written(**dict(memory), **dict(plan.explanation))
 
 
@@ -79,13 +84,13 @@ def _absorb(
 ) -> None:
     # Tags decide who sees a memory, so only a caller who may update it can change them.
     may_update = caller.allows(Action.UPDATE_MEMORY, *holder.resources(store))
-    merged = _inheriting(claim, holder) if may_update and (restate or plan.retired) else None
     if restate and holder.content == claim.content:
-        records.restate(tx, holder.key, claim.model_copy(update={"tags": merged.tags if merged else holder.tags}))
+        bag = _merged_tags(holder, claim) if may_update else holder.tags
+        records.restate(tx, holder.key, claim.model_copy(update={"tags": bag}))
         return
-    if plan.retired and merged and (merged.tags, merged.metadata) != (holder.tags, holder.metadata):
-        changes = {"tags": merged.tags, "metadata": merged.metadata, "version": holder.version + 1}
-        records.save(tx, holder.model_copy(update=changes))
+    if plan.retired and may_update and (claim.tags or claim.metadata):
+        bags = _inheriting(claim, holder).model_dump(include={"tags", "metadata"})
+        records.save(tx, holder.model_copy(update=bags | {"version": holder.version + 1}))
     if holder.expires_at is not None:
         # Otherwise a lasting fact would vanish with the short-lived one that absorbed it.
         records.keep_at_least(tx, holder.key, claim.ttl_seconds)
@@ -97,7 +102,11 @@ def _inheriting(claim: Claim, earlier: Memory) -> Claim:
         update={
             "identifier": earlier.identifier if claim.identifier is None else claim.identifier,
             "importance": earlier.importance if claim.importance is None else claim.importance,
-            "tags": tags.checked((earlier.tags or {}) | (claim.tags or {})) or None,
+            "tags": _merged_tags(earlier, claim),
             "metadata": checked_metadata((earlier.metadata or {}) | (claim.metadata or {})) or None,
         }
     )
+
+
+def _merged_tags(earlier: Memory, claim: Claim) -> dict[str, str] | None:
+    return tags.checked((earlier.tags or {}) | (claim.tags or {})) or None

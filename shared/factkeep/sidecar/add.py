@@ -11,7 +11,14 @@ from factkeep.memories import writing
 from factkeep.memories.models import Claim, DryRun, Explanation
 from factkeep.models import Id, Label, Metadata, Model, NotNull, Share, Text, TtlSeconds
 from factkeep.sidecar.hashes import content_hash
+from factkeep.swap import annotations
 from factkeep.tags import Tags
+
+
+class InvalidAnnotationsError(InvalidInputError):
+    """metadata.annotations is reserved for HotMem's annotation format; use another key for anything else."""
+
+    sidecar_name = "invalid_annotations"
 
 
 class NewFact(Model):
@@ -42,6 +49,8 @@ class Added(Explanation, Timed):
 
 
 def add(caller: Caller, request: NewFact) -> Added:
+    if fault := annotations.fault(request.metadata):
+        raise InvalidAnnotationsError(fault)
     # The fields were checked as the request's. Without a store, the write goes to the caller's default one.
     claim = Claim.model_construct(
         content=cast(str, request.fact),

@@ -1,0 +1,121 @@
+import time
+
+import httpx
+import jwt
+import pytest
+
+from factkeep import vault
+from tests.support import tables
+from tests.support.api import Api, allow, deny, ok, refused
+
+STORES = "/api/v1/memory-stores"
+
+
+def with_token(api, **fields):
+    return Api(api.url, ok(api.post("/api/v1/tokens", json=fields), 201)["token"])
+
+
+def test_a_key_is_shown_once_and_stored_hashed(api):
+    made = ok(api.post("/api/v1/api-keys", json={"name": "agent"}), 201)
+
+    listed = ok(api.get("/api/v1/api-keys"))["data"][-1]
+    assert listed | {"key": made["key"]} == made
+    assert made["key"].startswith(listed["key_prefix"])
+    assert tables.tables_holding(made["key"][8:]) == []
+
+
+@pytest.mark.parametrize("userinfo", [":{}", "anyone:{}", "{}"])
+def test_a_key_may_come_in_the_url(api, userinfo):
+    url = api.url.replace("//", f"//{userinfo.format(api.key)}@")
+
+    assert ok(httpx.get(url + STORES, trust_env=False))["data"][0]["id"] == api.store_id
+
+
+@pytest.mark.parametrize(
+    "header",
+    [b"Bearer", b"Bearer sk_wrong", b"Bearer \xff\xfe", b"Bearer a.b.c", b"Basic !", b"Basic /w==", b"Digest x"],
+)
+def test_a_bad_credential_is_unauthorized_on_both_apis(api, header):
+    refused(api.get(STORES, headers={"Authorization": header}), 401, "UNAUTHORIZED")
+    ok(api.get("/v1/health", headers={"Authorization": header}), 401)
+
+
+def test_revoking_a_key_ends_it_and_its_tokens_at_once(api):
+    made = ok(api.post("/api/v1/api-keys", json={"name": "agent"}))
+    agent = Api(api.url, made["key"])
+    token = with_token(agent)
+    ok(token.get(STORES))
+
+    ok(api.delete(f"/api/v1/api-keys/{made['id']}"), 204)
+
+    refused(agent.get(STORES), 401)
+    refused(token.get(STORES), 401)
+
+
+def test_expired_unsigned_and_altered_tokens_are_unauthorized(api):
+    narrow = with_token(api, policy={"statement": [allow("memories:GetMemory")]}).key
+    claims = jwt.decode(narrow, options={"verify_signature": False}) | {"policy": None}
+    signed = jwt.encode(claims, vault.signing_key())
+    ok(Api(api.url, signed).get(STORES))
+
+    for token in (
+        jwt.encode(claims | {"exp": int(time.time()) - 1}, vault.signing_key()),
+        jwt.encode(claims, None, "none"),
+        jwt.encode(claims, "another key that is long enough to sign"),
+        ".".join([*signed.split(".")[:2], narrow.split(".")[2]]),
+    ):
+        refused(Api(api.url, token).get(STORES), 401)
+
+
+def test_a_token_narrows_its_key_and_never_widens_it(api):
+    reader = api.new_key(allow("memories:ListMemoryStores", "memories:GetMemoryStore"))
+
+    widened = with_token(reader, policy={"statement": [allow("*")]})
+    narrowed = with_token(reader, policy={"statement": [allow("memories:GetMemoryStore")]})
+
+    ok(widened.get(STORES))
+    refused(widened.post(STORES, json={"name": "x"}), 403)
+    refused(narrowed.get(STORES), 403)
+    ok(narrowed.get(f"{STORES}/{api.store_id}"))
+
+
+def test_a_token_makes_no_credential(api):
+    token = with_token(api)
+
+    refused(token.post("/api/v1/tokens"), 403)
+    refused(token.post("/api/v1/api-keys", json={"name": "lasting"}), 403)
+
+
+def test_a_key_cannot_make_a_stronger_key(api):
+    child = api.new_key(allow("*"), deny("memories:CreateMemoryStore")).new_key()
+
+    refused(child.new_key().post(STORES, json={"name": "x"}), 403)
+    ok(child.get(STORES))
+
+
+def test_a_key_with_a_default_store_never_falls_back_to_another(api, admin):
+    store = api.new_store()
+    agent = api.new_key(default_store_id=store)
+
+    assert api.memory(agent.add("prefers tea")["memory_id"])["memory_store_id"] == store
+    ok(api.delete(f"{STORES}/{store}"))
+    ok(agent.post("/v1/add", json={"identifier": "user", "fact": "prefers tea"}), 404)
+    foreign = admin.new_project().store_id
+    refused(api.post("/api/v1/api-keys", json={"name": "x", "default_store_id": foreign}), 400)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        allow(),
+        allow("memories:Fly"),
+        allow("*", resource=["mstore_1"]),
+        allow("*", condition={"NumberEquals": {"soat:ResourceType": "x"}}),
+        allow("*", condition={"StringEquals": {"team": "x"}}),
+        allow("*") | {"effect": "allow"},
+    ],
+)
+def test_an_invalid_policy_is_refused_when_saved(api, statement):
+    response = api.post("/api/v1/api-keys", json={"name": "x", "policy": {"statement": [statement]}})
+
+    assert "policy.statement.0" in refused(response, 400)["message"]
