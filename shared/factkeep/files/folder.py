@@ -4,8 +4,9 @@ import io
 import os
 import re
 import secrets
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -18,6 +19,8 @@ from factkeep.files.interface import READ_BUFFER_BYTES, FileChangedError, FileIn
 UrlSigner = Callable[[str, str, int], str]
 
 _UNFINISHED = re.compile(r"\.[0-9a-f]{16}\.unfinished")
+# Keeps a delete from removing the empty folder that a write has just made.
+_FOLDERS_CHANGING = threading.Lock()
 
 
 class FolderFiles(Files):
@@ -53,7 +56,7 @@ class FolderFiles(Files):
     def create(self, path: str) -> Iterator[BinaryIO]:
         target = self._locate(paths.confine_file(path))
         unfinished = target.with_name(f".{secrets.token_hex(8)}.unfinished")
-        with _explain_refusal(path):
+        with _FOLDERS_CHANGING, _explain_refusal(path):
             target.parent.mkdir(parents=True, exist_ok=True)
             stream = unfinished.open("xb")
         try:
@@ -71,8 +74,15 @@ class FolderFiles(Files):
         return self._walk(prefix[: prefix.rfind("/") + 1], prefix, after)
 
     def delete(self, path: str) -> None:
-        if self._locate(path).is_file():
-            (self.root / paths.confine(path)).unlink(missing_ok=True)
+        if not self._locate(path).is_file():
+            return
+        file = self.root / paths.confine(path)
+        with _explain_refusal(path):
+            file.unlink(missing_ok=True)
+        # As in S3, a folder goes with its last file. One that is not empty refuses, which ends the climb.
+        with _FOLDERS_CHANGING, suppress(OSError):
+            for folder in file.parents[: paths.confine(path).count("/")]:
+                folder.rmdir()
 
     def upload_url(self, path: str, *, seconds: int) -> str:
         return self._url("PUT", path, seconds)

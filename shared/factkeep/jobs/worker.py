@@ -70,7 +70,7 @@ def _do_round(job_id: str) -> bool:
     except OvertakenError:
         return False
     except Exception as error:  # noqa: BLE001 (it is recorded on the job)
-        logs.failure("job round failed", error, job_id=job_id, kind=row["kind"])
+        logs.failure("job.round_failed", error, job_id=job_id, kind=row["kind"])
         if isinstance(error, UnavailableError) and tries < MOST_ROUNDS_WITHOUT_PROGRESS:
             time.sleep(RETRY_SECONDS * tries)
             return True

@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from factkeep import logs
+from factkeep.errors import UnavailableError
 from factkeep.files import areas, events
 from factkeep.files.interface import FileInfo
 
@@ -98,7 +99,7 @@ class _Trigger:
             self._handler(events.announce(self._area, file), _Context())
         except Exception as error:  # noqa: BLE001 (logged, and delivered again as Lambda would)
             if not self._stopped.wait(_RETRY_SECONDS):
-                logs.failure("event failed", error, area=self._area)
+                logs.failure("watcher.event_failed", error, area=self._area)
                 self._delivered.discard(file)
 
 
@@ -106,8 +107,8 @@ def _repeat(chore: Callable[[], None], seconds: float, stopped: threading.Event)
     while not stopped.is_set():
         try:
             chore()
-        except OSError as error:
-            logs.failure("the data folder cannot be read", error)
+        except (OSError, UnavailableError) as error:
+            logs.failure("watcher.cannot_list", error)
             stopped.wait(_RETRY_SECONDS)
         stopped.wait(seconds)
 

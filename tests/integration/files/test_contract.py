@@ -165,3 +165,13 @@ def test_a_file_and_a_folder_cannot_share_a_name(tmp_path):
         with pytest.raises(errors.ConflictError):
             files.write(path, b"")
     assert [path.name for path in tmp_path.rglob("*")] == ["a", "b"]
+
+
+def test_a_folder_goes_with_its_last_file(tmp_path):
+    files = FolderFiles(tmp_path)
+    for path in ("a/b/c/1", "a/2"):
+        files.write(path, b"")
+    files.delete("a/b/c/1")
+    assert [path.name for path in tmp_path.rglob("*")] == ["a", "2"]
+    files.delete("a/2")
+    assert list(tmp_path.iterdir()) == []
