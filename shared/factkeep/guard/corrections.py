@@ -2,23 +2,14 @@
 
 from dataclasses import replace
 
-from factkeep.guard import opposites, slots
+from factkeep.guard import opposites, slots, verdict
 from factkeep.guard.lexicon import grammar, relations
 from factkeep.guard.predicate import Clause
 from factkeep.guard.repeats import determiners_conflict, inverted
+from factkeep.guard.slots.slot import commensurable
 from factkeep.guard.statement import Statement
 from factkeep.guard.tokens import Token, differing, keys, word
 from factkeep.guard.verdict import Verdict
-
-NEGATED = Verdict("changed", "One text negates the other.")
-OPPOSITE = Verdict("changed", "The same subject is in the opposite state.")
-REVERSED = Verdict("changed", "The preference is reversed.")
-THRESHOLD = Verdict("changed", "The same rule has a new threshold.")
-OTHER_SUBJECT = Verdict("distinct", "The subject differs, so both can be true.")
-CONDITION = Verdict("distinct", "The texts hold under different conditions.")
-PAST = Verdict("distinct", "The texts tell of past events, and both can have happened.")
-UNCLEAR = Verdict("distinct", "The texts differ in more than one value, so both are kept.")
-NOT_EXCLUSIVE = Verdict("distinct", "The wording allows both to be true.")
 
 _MAIN_LINKS = grammar.COORDINATORS | {"", grammar.REPORTED}
 
@@ -26,25 +17,25 @@ _MAIN_LINKS = grammar.COORDINATORS | {"", grammar.REPORTED}
 def judge(stored: Statement, incoming: Statement) -> Verdict:
     """ "Changed" or "distinct", for two texts that are not repeats."""
     if not grammar.NON_EXCLUSIVE.isdisjoint(stored.words | incoming.words):
-        return NOT_EXCLUSIVE
-    if stored.language != incoming.language or determiners_conflict(stored, incoming):
-        return UNCLEAR
+        return verdict.NOT_EXCLUSIVE
+    if (stored.language == "en") != (incoming.language == "en") or determiners_conflict(stored, incoming):
+        return verdict.UNCLEAR
     if stored.language != "en" and _differ_by_not(stored, incoming):
-        return NEGATED
+        return verdict.NEGATED
     if len(stored.clauses) != len(incoming.clauses):
-        return UNCLEAR
+        return verdict.UNCLEAR
     pairs = [
         (old, new) for old, new in zip(stored.clauses, incoming.clauses, strict=True) if _whole(old) != _whole(new)
     ]
     if len(pairs) != 1 or pairs[0][0].link != pairs[0][1].link:
-        return UNCLEAR
+        return verdict.UNCLEAR
     old, new = pairs[0]
     if any(_sets_scene(clause) for clause in stored.clauses if clause is not old):
-        return UNCLEAR
+        return verdict.UNCLEAR
     if _moves_threshold(old, new) and not any(c.tense == "past" and c.rest for c in stored.clauses):
-        return THRESHOLD
+        return verdict.NEW_THRESHOLD
     if old.link not in _MAIN_LINKS:
-        return CONDITION
+        return verdict.OTHER_CONDITION
     return _judge_clause(old, new, updated=not grammar.UPDATE_MARKERS.isdisjoint(incoming.words))
 
 
@@ -64,13 +55,14 @@ def _sets_scene(clause: Clause) -> bool:
 
 
 def _differ_by_not(stored: Statement, incoming: Statement) -> bool:
-    """Negation in a language whose verbs we cannot find: one plain clause, and one "not"."""
-    if len(stored.clauses) > 1 or any(token.after_comma or token.article == "a" for token in stored.tokens[:1]):
+    """Negation in a language whose verbs we may not find: one plain clause, and one "not"."""
+    if len(stored.clauses) > 1 or stored.tokens[0].article == "a" or any(token.after_comma for token in stored.tokens):
         return False
-    old, new = ([t.text for t in s.tokens if t.text not in grammar.FILLERS] for s in (stored, incoming))
-    if any(token.after_comma for token in stored.tokens) or old.count("not") + new.count("not") != 1:
-        return False
-    return [text for text in old if text != "not"] == [text for text in new if text != "not"]
+    # A negated French object takes "de" for its article.
+    ignored = grammar.FILLERS | {"of"} if "fr" in (stored.language, incoming.language) else grammar.FILLERS
+    old, new = ([token.text for token in side.tokens if token.text not in ignored] for side in (stored, incoming))
+    without = [[text for text in side if text != "not"] for side in (old, new)]
+    return old.count("not") + new.count("not") == 1 and without[0] == without[1]
 
 
 def _moves_threshold(old: Clause, new: Clause) -> bool:
@@ -81,34 +73,44 @@ def _moves_threshold(old: Clause, new: Clause) -> bool:
     at, end = differing(keys(before), keys(after))
     if not (at and len(before) == len(after) == at + end + 1 and before[at - 1].key in grammar.THRESHOLDS):
         return False
-    return before[at].kind in ("number", "quantity") and slots.commensurable(before[at], after[at])
+    return before[at].kind in ("number", "quantity") and commensurable(before[at], after[at])
 
 
 def _judge_clause(old: Clause, new: Clause, updated: bool) -> Verdict:
     if not old.verb or not new.verb:
-        return UNCLEAR
+        return verdict.UNCLEAR
     if keys(old.subject) != keys(new.subject):
         return _judge_holder(old, new, updated)
-    if old.subject and old.subject[0].article == "a" and old.verb != "cost":
-        return NOT_EXCLUSIVE
+    if _is_indefinite(old.subject) and old.verb != "cost":
+        return verdict.NOT_EXCLUSIVE
     if bool(old.negator) != bool(new.negator):
-        return NEGATED if opposites.negates(old, new) else UNCLEAR
+        return verdict.NEGATED if opposites.negates(old, new) else verdict.UNCLEAR
     if restated := _as_state(old, new):
         old, new, updated = *restated, True
+    if (old.verb, old.tense, new.tense) == ("be", "present", "past") and new.passive:
+        # "Has been approved" leaves the state "is approved".
+        new = replace(new, tense="present") if opposites.opposed(old, new) else new
     if old.negator or _frame(old) != _frame(new):
-        return UNCLEAR
+        return verdict.UNCLEAR
     return _judge_predicate(old, new, updated)
+
+
+def _is_indefinite(subject: list[Token]) -> bool:
+    """As in "a tyre is flat" and "two of the tyres are flat"."""
+    if not subject or subject[0].article:
+        return bool(subject) and subject[0].article == "a"
+    return subject[0].kind == "number" and (subject[0].key == "1" or subject[-1].text.endswith("s"))
 
 
 def _judge_predicate(old: Clause, new: Clause, updated: bool) -> Verdict:
     if opposites.opposed(old, new):
-        return OPPOSITE
+        return verdict.OPPOSITE
+    if old.tense == "present" and opposites.reverses_preference(old, new):
+        return verdict.REVERSED
     if old.verb != new.verb:
-        return UNCLEAR
+        return verdict.UNCLEAR
     if old.tense != "present" and old.action != "bear":
-        return PAST
-    if opposites.reverses_preference(old, new):
-        return REVERSED
+        return verdict.PAST_EVENTS
     return slots.judge(old, new, updated)
 
 
@@ -119,7 +121,7 @@ def _judge_holder(old: Clause, new: Clause, updated: bool) -> Verdict:
         sole = updated or any(token.key in relations.UNIQUE_MODIFIERS for token in old.rest)
         if sole and not relations.ROLES.isdisjoint(keys(old.rest)):
             return _judge_clause(turned_old, turned_new, updated)
-    return OTHER_SUBJECT
+    return verdict.OTHER_SUBJECT
 
 
 def _as_state(old: Clause, new: Clause) -> tuple[Clause, Clause] | None:
@@ -128,17 +130,15 @@ def _as_state(old: Clause, new: Clause) -> tuple[Clause, Clause] | None:
     if target is None:
         return None
     if earlier := _target(old):
-        old = _state(old, earlier)
+        # Someone who moved to Rome and then to Oslo did both.
+        if earlier[0].kind == "word":
+            return None
+        old = Clause(old.link, old.subject, "be", [word("at"), *earlier])
     rest = old.complement
     lead = old.rest[: len(old.rest) - len(rest) + bool(rest and rest[0].text in grammar.PREPOSITIONS)]
     if target[0].kind in ("word", "code") and old.action not in relations.CHANGED_BY.get(new.action, ()):
         return None
     return old, replace(old, rest=lead + target)
-
-
-def _state(change: Clause, target: list[Token]) -> Clause:
-    verb = "live" if change.action == "move" and target[0].kind == "word" and not change.passive else "be"
-    return Clause(change.link, change.subject, verb, [word("in" if verb == "live" else "on"), *target])
 
 
 def _target(clause: Clause) -> list[Token] | None:

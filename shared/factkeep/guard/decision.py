@@ -1,9 +1,10 @@
 """Judge an incoming text against stored ones: the cheap checks first, then the grammar."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from factkeep.guard import corrections
+from factkeep.guard import corrections, verdict
 from factkeep.guard.repeats import repeats
 from factkeep.guard.statement import Statement
 from factkeep.guard.verdict import Verdict
@@ -13,10 +14,9 @@ MIN_SIMILARITY = 0.4
 # A longer text is a document, not one fact: only an equal text repeats it, and none corrects it.
 MAX_CHARACTERS = 600
 
-EQUAL = Verdict("same", "The text is already stored.")
-UNRELATED = Verdict("distinct", "No stored memory states this fact.")
-LONG = Verdict("distinct", "The texts are long and not equal, so both are kept.")
-MANY_VALUED = Verdict("distinct", "Several values are already stored for this property, so this one joins them.")
+
+_LONG_WORD = re.compile("[a-z]{4,}")
+_MOST_NEW_WORDS = 5
 
 # One write compares one incoming text many times.
 _parse_incoming = lru_cache(maxsize=1)(Statement.of)
@@ -25,35 +25,45 @@ _parse_incoming = lru_cache(maxsize=1)(Statement.of)
 def compare(stored: str, incoming: str, similarity: float | None) -> Verdict:
     """Judge one pair. `similarity` is their cosine, or None when either text has no vector."""
     if stored == incoming:
-        return EQUAL
+        return verdict.EQUAL
     if similarity is not None and similarity < MIN_SIMILARITY:
-        return UNRELATED
+        return verdict.UNRELATED
     if stored.split() == incoming.split():
-        return EQUAL
+        return verdict.EQUAL
     if max(len(stored), len(incoming)) > MAX_CHARACTERS:
-        return LONG
+        return verdict.TOO_LONG
+    if _too_unlike(stored, incoming):
+        return verdict.UNRELATED
     old, new = Statement.of(stored), _parse_incoming(incoming)
     if not old.tokens or not new.tokens:
-        return UNRELATED
-    if reason := repeats(old, new):
-        return Verdict("same", reason)
-    return corrections.judge(old, new)
+        return verdict.UNRELATED
+    return repeats(old, new) or corrections.judge(old, new)
+
+
+def _too_unlike(stored: str, incoming: str) -> bool:
+    """Spare the parse where more words differ than any accepted rewording or new value accounts for."""
+    old, new = _long_words(stored), _long_words(incoming)
+    shared = len(old & new)
+    return max(len(old), len(new)) - shared > min(_MOST_NEW_WORDS, shared + 3)
+
+
+def _long_words(text: str) -> set[str]:
+    return set(_LONG_WORD.findall(text.lower()))
 
 
 def choose(incoming: str, candidates: Sequence[tuple[str, float | None]]) -> tuple[int | None, Verdict]:
     """The candidate that the incoming text repeats or corrects, if any. Candidates come nearest first."""
     verdicts: list[Verdict] = []
     for index, (stored, similarity) in enumerate(candidates):
-        verdict = compare(stored, incoming, similarity)
-        if verdict.relation == "same":
-            return index, verdict
-        verdicts.append(verdict)
-    changed = [index for index, verdict in enumerate(verdicts) if verdict.relation == "changed"]
+        verdicts.append(compare(stored, incoming, similarity))
+        if verdicts[index].relation == "same":
+            return index, verdicts[index]
+    changed = [index for index, found in enumerate(verdicts) if found.relation == "changed"]
     if not changed:
-        return None, verdicts[0] if verdicts else UNRELATED
+        return None, verdicts[0] if verdicts else verdict.UNRELATED
     # A direct contradiction stands whatever else is stored. Several old values show that the property holds several.
-    contradicted = [index for index in changed if verdicts[index] in (corrections.NEGATED, corrections.REVERSED)]
+    contradicted = [index for index in changed if verdicts[index] in (verdict.NEGATED, verdict.REVERSED)]
     if contradicted or len(changed) == 1:
         index = (contradicted or changed)[0]
         return index, verdicts[index]
-    return None, MANY_VALUED
+    return None, verdict.MANY_VALUED

@@ -14,7 +14,7 @@ _SIGNS = {
     language: frozenset(word for word, gloss in glosses.items() if word != gloss)
     for language, glosses in _GLOSSES.items()
 }
-_ANY_SIGN = frozenset().union(*_SIGNS.values()) - _ENGLISH
+_ANY_SIGN = frozenset().union(*_SIGNS.values()) - _ENGLISH - languages.ALSO_ENGLISH
 _DECIMAL_COMMA = str.maketrans(",.", ".,")
 _CONTINENTAL_NUMBER = re.compile(r"\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d+,\d+")
 # German and Dutch put the verb of a past event last.
@@ -29,7 +29,9 @@ def language_of(pieces: list[str]) -> str:
     words = [pieces[0].lower(), *pieces[1:]]
     counts = {"en": sum(word in _ENGLISH for word in words)}
     for language, signs in _SIGNS.items():
-        counts[language] = sum(word in signs for word in words) + (language == "nl" and "is" in words)
+        counts[language] = sum(word in signs for word in words)
+        if counts[language]:
+            counts[language] += sum(word in languages.SHARED.get(language, ()) for word in words)
     return max(counts, key=counts.__getitem__)
 
 

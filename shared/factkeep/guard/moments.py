@@ -11,6 +11,7 @@ _YEAR = re.compile(r"(?:19|20)[0-9]{2}")
 _ISO_DATE = re.compile(r"([0-9]{4})[-/]([01]?[0-9])[-/]([0-3]?[0-9])")
 _NUMERIC_DATE = re.compile(r"([0-3]?[0-9])([/.-])([0-3]?[0-9])\2((?:19|20)[0-9]{2})")
 _MINUTES_FROM_HOUR = {("half", "past"): 30, ("quarter", "past"): 15, ("quarter", "to"): -15}
+_NIGHT_HOURS = frozenset({"7", "8", "9", "10", "11", "seven", "eight", "nine", "ten", "eleven"})
 _BEFORE_PERIOD = frozenset({"in", "until", "by", "since", "for", "of", "from", "to", "through", "before", "after"})
 
 
@@ -49,7 +50,7 @@ def _read_day_half(pieces: list[str], at: int) -> tuple[str, int]:
         return pieces[at], at + 1
     if pieces[at : at + 2] == ["in", "the"] and pieces[at + 2] in measures.DAY_HALVES:
         return measures.DAY_HALVES[pieces[at + 2]], at + 3
-    if pieces[at : at + 2] == ["at", "night"] and pieces[at - 1].partition(":")[0] in ("7", "8", "9", "10", "11"):
+    if pieces[at : at + 2] == ["at", "night"] and pieces[at - 1].partition(":")[0] in _NIGHT_HOURS:
         return "pm", at + 2
     return "", at
 

@@ -1,6 +1,6 @@
 """Read numbers and quantities, so that "$5,000" and "five thousand dollars" get one key.
 
-Each reader takes lower-case pieces, padded with empty ones, and a position. It gives what it read and the next position.
+A reader takes lower-case pieces, padded with empty ones, and a position. It gives a value and the next position.
 """
 
 import re
@@ -10,6 +10,7 @@ from factkeep.guard.lexicon import measures
 from factkeep.guard.tokens import Token, value
 
 _DIGITS = re.compile(r"-?(?:[0-9]{1,3}(?:,[0-9]{3}){1,4}|[0-9]{0,15})(?:\.[0-9]{1,9})?(?<=[0-9])")
+_FRACTIONS = {"1/2": "0.5", "1/4": "0.25", "3/4": "0.75"}
 _ORDINAL = re.compile(r"([0-9]{1,4})(?:st|nd|rd|th|er|º)")
 
 
@@ -28,6 +29,8 @@ def read_number(pieces: list[str], at: int) -> tuple[Decimal, int] | None:
         amount, at = Decimal(pieces[at].replace(",", "")), at + 1
         if pieces[at] in measures.MULTIPLIERS:
             amount, at = amount * measures.MULTIPLIERS[pieces[at]], at + 1
+    elif pieces[at] in _FRACTIONS and pieces[at + 1] in measures.UNITS:
+        amount, at = Decimal(_FRACTIONS[pieces[at]]), at + 1
     elif spelled := _read_spelled(pieces, at):
         amount, at = Decimal(spelled[0]), spelled[1]
     else:

@@ -56,6 +56,8 @@ def _opposite_states(old: Clause, new: Clause) -> bool:
     before, after = _state(old), _state(new)
     if not before or not after or (old.tense != "present" and not (old.passive and new.passive)):
         return False
+    if old.tense == "present" and len(before) == len(after) == 1 and keys(old.subject[-1:]) == ["status"]:
+        return before[0].key != after[0].key
     if before[0].key == after[0].key and old.action in relations.SWITCHING:
         before, after = before[1:], after[1:]
     if before and after and before[0].key == after[0].key == "to":
@@ -88,8 +90,10 @@ def are_alternatives(one: str, other: str) -> bool:
 
 def reverses_preference(old: Clause, new: Clause) -> bool:
     """ "Tea over coffee", then "coffee over tea"."""
-    liking = old.verb in ("like", "love") and not relations.PREFERRING.isdisjoint(keys(old.rest))
+    liking = old.verb in ("like", "love") and ("over" in keys(old.rest) or "better" in keys(old.rest))
     if not (old.verb == "prefer" or "rather" in old.adverbs or liking or "instead" in keys(old.rest)):
+        return False
+    if old.verb != new.verb and "rather" not in old.adverbs:
         return False
     before, after = _compared(old), _compared(new)
     start, end = differing(before, after)
@@ -108,5 +112,5 @@ def reverses_preference(old: Clause, new: Clause) -> bool:
 
 def _compared(clause: Clause) -> list[str]:
     """The compared things, with the verb of "would rather walk than drive"."""
-    compared = [token.text for token in clause.rest if token.text not in relations.PREFERRING and token.text != "of"]
+    compared = [token.key for token in clause.rest if token.text not in relations.PREFERRING and token.text != "of"]
     return [clause.verb, *compared] if "rather" in clause.adverbs else compared

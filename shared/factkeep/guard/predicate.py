@@ -1,6 +1,6 @@
 """Parse one clause into its subject, its verb with tense and polarity, and the rest."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from factkeep.guard import verbs
@@ -10,6 +10,7 @@ from factkeep.guard.tokens import Token, word
 from factkeep.guard.verbs import Form
 
 _LONGEST_VERB_PHRASE = 4
+_BETWEEN_ACTIVITIES = frozenset({"and", "or", "to", "over", "than", "of"})
 
 
 @dataclass(slots=True)
@@ -46,7 +47,7 @@ def parse_clause(link: str, tokens: list[Token], verb_at: int | None) -> Clause:
         start -= 1
     clause = Clause(link, tokens[:start])
     chain, end = _verb_chain(tokens, verb_at)
-    clause.rest = tokens[end:]
+    clause.rest = tokens[end:] if chain[-1].text in grammar.AUXILIARIES else _particle_first(tokens[end:])
     for token in tokens[start:end]:
         if token.text in grammar.NEGATORS:
             clause.negator += token.text
@@ -55,7 +56,19 @@ def parse_clause(link: str, tokens: list[Token], verb_at: int | None) -> Clause:
     _read_chain(clause, chain, plural=verbs.has_plural_subject(tokens, verb_at))
     _absorb_negation(clause)
     _normalise_infinitives(clause)
+    _normalise_condition(clause)
     return clause
+
+
+def _particle_first(rest: list[Token]) -> list[Token]:
+    """Read "picks the kids up" as "picks up the kids"."""
+    for at, token in enumerate(rest[:_LONGEST_VERB_PHRASE]):
+        if token.text in grammar.PREPOSITIONS - grammar.PARTICLES:
+            break
+        ends_object = at + 1 == len(rest) or rest[at + 1].text in grammar.PREPOSITIONS or rest[at + 1].kind != "word"
+        if token.text in grammar.PARTICLES and ends_object:
+            return [token, *rest[:at], *rest[at + 1 :]]
+    return rest
 
 
 def _verb_chain(tokens: list[Token], at: int) -> tuple[list[Token], int]:
@@ -64,7 +77,7 @@ def _verb_chain(tokens: list[Token], at: int) -> tuple[list[Token], int]:
     while True:
         at += 1
         governor = verbs.FORMS.get(chain[-1].text, Form("", "base")).base
-        if chain[-1].text not in grammar.MODALS and governor not in ("be", "have", "do"):
+        if chain[-1].text not in grammar.MODALS and governor not in ("be", "have", "do", "get"):
             return chain, at
         while at < len(tokens) and tokens[at].text in grammar.VERB_MODIFIERS and not tokens[at].article:
             at += 1
@@ -96,7 +109,7 @@ def _read_chain(clause: Clause, chain: list[Token], plural: bool) -> None:
         clause.tense = "perfect" if lasting or any(token.text == "since" for token in clause.rest) else "past"
     if len(chain) > 1 and last.shape == "gerund":
         clause.gerund = chain[-1].text
-    elif len(chain) > 1 and forms[-2].base == "be":
+    elif len(chain) > 1 and forms[-2].base in ("be", "get"):
         clause.adverbs += ["being"] if forms[-2].shape == "gerund" else []
         clause.rest = [chain[-1], *clause.rest]
         clause.verb, clause.rest = _synonym("be", clause.rest)
@@ -128,23 +141,55 @@ def _absorb_negation(clause: Clause) -> None:
         clause.rest = [token for token in clause.rest if token.text != "any"]
         return
     form = verbs.form_of(clause.rest[0]) if clause.rest else None
-    if len(clause.rest) > 1 and clause.rest[0].text == "no":
+    if clause.verb == "dislike":
+        clause.negator, clause.verb = "not", "like"
+    elif len(clause.rest) > 1 and clause.rest[0].text == "no":
         clause.negator, clause.rest = "not", clause.rest[1:]
     elif len(clause.subject) > 1 and clause.subject[0].text == "no" and not clause.subject[1].text.startswith("1"):
         clause.negator, clause.subject = "not", clause.subject[1:]
-    elif clause.verb in verb_lists.CEASING and clause.tense == "past" and form and form.shape == "gerund":
+    elif _has_ceased(clause) and form and form.shape == "gerund":
         clause.negator, clause.tense = "no_longer", "present"
         clause.verb, clause.rest = _synonym(form.base, clause.rest[1:])
+    elif (clause.verb, clause.tense) == ("use", "past") and len(clause.rest) > 1 and clause.rest[0].text == "to":
+        clause.negator, clause.tense = "no_longer", "present"
+        clause.verb, clause.rest = _synonym(clause.rest[1].text, clause.rest[2:])
+
+
+def _has_ceased(clause: Clause) -> bool:
+    return clause.verb in verb_lists.CEASING and not clause.modal and (clause.tense == "past" or clause.verb == "quit")
 
 
 def _normalise_infinitives(clause: Clause) -> None:
-    """ "Likes swimming" is "likes to swim", and "prefers to use X" is "prefers X"."""
+    """Read "likes to swim" as "likes swimming", and "prefers to use X" as "prefers X"."""
     rest = clause.rest
-    form = verbs.form_of(rest[0]) if rest else None
-    if form and form.shape == "gerund" and clause.verb in verb_lists.GERUND_TAKING and clause.verb != "prefer":
-        rest[:1] = [word("to"), word(form.base)]
-    if clause.verb in ("prefer", "want") and len(rest) > 2:
-        if rest[0].text == "to" and rest[1].text in verb_lists.LIGHT:
-            del rest[:2]
-        elif form and form.shape == "gerund" and form.base in verb_lists.LIGHT:
-            del rest[0]
+    if clause.verb not in verb_lists.GERUND_TAKING or not rest:
+        return
+    if len(rest) > 1 and rest[0].text in ("to", "on") and verbs.form_of(rest[1]):
+        del rest[0]
+    elif not rest[0].text.endswith("ing"):
+        rest = []
+    for at, token in enumerate(rest):
+        form = verbs.form_of(token)
+        if form and form.shape in ("base", "gerund") and (at == 0 or rest[at - 1].text in _BETWEEN_ACTIVITIES):
+            rest[at] = replace(token, key=f"{synonyms.VERBS.get(form.base, form.base)}-ing", kind="activity")
+    if clause.verb in ("prefer", "want") and len(rest) > 1 and rest[0].key.removesuffix("-ing") in verb_lists.LIGHT:
+        del rest[0]
+    if clause.verb == "prefer":
+        _normalise_comparison(clause)
+
+
+def _normalise_comparison(clause: Clause) -> None:
+    """Read "prefers tea to coffee" and "tea instead of coffee" as "tea over coffee"."""
+    texts = [token.text for token in clause.rest]
+    if "instead" in texts:
+        at = texts.index("instead")
+        clause.rest[at : at + 2] = [word("over")]
+    elif texts.count("to") == 1 and texts[0] != "to" and "over" not in texts:
+        clause.rest[texts.index("to")] = word("over")
+
+
+def _normalise_condition(clause: Clause) -> None:
+    if clause.verb == "have" and len(clause.rest) == 2 and clause.rest[1].text in synonyms.CONDITIONS:
+        cause, condition = clause.rest
+        clause.verb = "be"
+        clause.rest = [word(synonyms.CONDITIONS[condition.text]), word("to"), replace(cause, article="")]

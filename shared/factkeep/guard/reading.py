@@ -17,7 +17,7 @@ _VALUE_WORDS = frozenset().union(
     measures.NAMED_TIMES,
     measures.FREQUENCIES,
     measures.CURRENCY_CODES,
-    ("a", "an", "half", "quarter"),
+    ("a", "an", "half", "quarter", "every", "each"),
 )
 _NEVER_AFTER_ARTICLE = grammar.PREPOSITIONS | grammar.AUXILIARIES | grammar.COORDINATORS | {"", ",", "a", "an", "the"}
 
@@ -28,7 +28,7 @@ def read(pieces: list[str]) -> list[Token]:
     cased += _PADDING
     lower = [piece.lower() for piece in cased]
     tokens: list[Token] = []
-    at, article, after_comma = 0, "", False
+    at, article, after_comma, is_label = 0, "", False, False
     while at < count:
         piece = lower[at]
         found = _read_value(lower, at, cased, tokens) if piece in _VALUE_WORDS or not piece.isalpha() else None
@@ -37,12 +37,13 @@ def read(pieces: list[str]) -> list[Token]:
         elif found is None and piece in grammar.ARTICLES and _is_article(cased, at):
             at, article = at + 1, grammar.ARTICLES[piece]
         elif piece in ("#", "no", "number") and lower[at + 1][:1].isdigit() and (piece != "no" or tokens):
-            at += 1
+            at, is_label = at + 1, True
         else:
             token, at = found or (_word(cased[at], piece), at + 1)
             token.article, token.after_comma = article, after_comma
+            token.unit = "label" if is_label and token.kind == "number" else token.unit
             tokens.append(token)
-            article, after_comma = "", False
+            article, after_comma, is_label = "", False, False
     if (
         not grammar.SECRETS.isdisjoint(lower)
         and count > 1
@@ -74,6 +75,8 @@ def _read_value(lower: list[str], at: int, cased: list[str], earlier: list[Token
     piece = lower[at]
     if piece in measures.FREQUENCIES:
         return value("frequency", piece.replace("annually", "yearly")), at + 1
+    if piece in ("every", "each") and lower[at + 1] in measures.WEEKDAYS:
+        return value("weekday", measures.WEEKDAYS[lower[at + 1]] + "s"), at + 2
     if piece in measures.WEEKDAYS:
         return value("weekday", measures.WEEKDAYS[piece]), at + 1
     if piece in ("a", "an"):

@@ -24,7 +24,7 @@ def equivalent(one: list[Token], other: list[Token], ordered: bool) -> bool:
         return _reaches(_compounds(longer), shorter) or _reaches(_datives(longer), shorter)
     if sorted(keys(one)) != sorted(keys(other)):
         return False
-    if _reaches(_small_word_moves(one), other) or _reaches(_small_word_moves(other), one):
+    if _reaches(_frequency_moves(one), other) or _reaches(_frequency_moves(other), one):
         return True
     return not ordered and (_same_phrases(one, other) or _same_list(one, other) or _reaches(_swaps(one), other))
 
@@ -78,12 +78,13 @@ def _datives(tokens: list[Token]) -> Moves:
             yield tokens[: verb + 1] + tokens[at + 1 : end] + tokens[verb + 1 : at] + tokens[end:]
 
 
-def _small_word_moves(tokens: list[Token]) -> Moves:
-    """ "Drops off the kids" as "drops the kids off"."""
-    for at in range(1, len(tokens)):
-        if tokens[at].key in grammar.PARTICLES and tokens[at - 1].kind == "verb":
-            end = _noun_end(tokens, at + 1)
-            yield tokens[:at] + tokens[at + 1 : end] + [tokens[at]] + tokens[end:]
+def _frequency_moves(tokens: list[Token]) -> Moves:
+    """Read "the monthly rent is $900" as "the rent is $900 a month"."""
+    for at, token in enumerate(tokens):
+        if token.kind == "verb":
+            return
+        if token.kind == "frequency":
+            yield [*tokens[:at], *tokens[at + 1 :], token]
 
 
 def _same_phrases(one: list[Token], other: list[Token]) -> bool:

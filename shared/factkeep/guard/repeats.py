@@ -3,39 +3,41 @@
 Only rewrites that keep who did what to whom are accepted. The same words in another order are not enough.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from factkeep.guard import reordering
+from factkeep.guard import reordering, verdict
 from factkeep.guard.lexicon import grammar
+from factkeep.guard.lexicon import verbs as verb_lists
 from factkeep.guard.predicate import Clause
 from factkeep.guard.statement import Statement
 from factkeep.guard.tokens import MOMENTS, Token, keys, value, word
+from factkeep.guard.verdict import Verdict
 
-SPELLING = "The same fact: only spelling, punctuation or the way a value is written differs."
-WORDING = "The same fact in other words."
-ORDER = "The same fact with its parts in another order."
-
+# Thai, Chinese and Japanese have no spaces between words, so they are compared sign by sign.
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff]")
+_SIGN = re.compile(r"[0-9a-z]+|.")
 _MARKS = frozenset({".", ";", ":"})
 
 
-def repeats(stored: Statement, incoming: Statement) -> str | None:
-    """The reason why `incoming` adds nothing to `stored`, or None."""
+def repeats(stored: Statement, incoming: Statement) -> Verdict | None:
+    """Why `incoming` adds nothing to `stored`, or None."""
     if determiners_conflict(stored, incoming):
         return None
     spelled = _spelled(stored)
     if spelled and spelled == _spelled(incoming):
-        return SPELLING
+        return verdict.RESPELLED
     old, new = _flatten(stored.clauses), _flatten(incoming.clauses)
     if old and keys(old) == keys(new):
-        return WORDING
+        return verdict.REWORDED
     if _content(old) != _content(new):
         return None
     ordered = not grammar.ORDERING.isdisjoint(stored.words)
     for one in _forms(stored.clauses):
         for other in _forms(incoming.clauses):
             if one and reordering.equivalent(one, other, ordered):
-                return ORDER
+                return verdict.REORDERED
     return None
 
 
@@ -60,7 +62,9 @@ def _owners(statement: Statement) -> dict[str, list[str]]:
 def _spelled(statement: Statement) -> list[str]:
     parts: list[str] = []
     for token in statement.tokens:
-        if token.kind in ("word", "code") and token.text[0].isalpha() and token.text[-1] != "-":
+        if _UNSPACED.search(token.text):
+            parts += _SIGN.findall(token.text)
+        elif token.kind in ("word", "code") and token.text[0].isalpha() and token.text[-1] != "-":
             parts += token.text.split("-")
         else:
             parts.append(token.text)
@@ -84,8 +88,12 @@ def _flatten(clauses: list[Clause]) -> list[Token]:
 
 def _counts(token: Token, following: Token) -> bool:
     """False for words that can be left out: "(on) Monday", "lasts (for) an hour"."""
-    if token.key in ("on", "at"):
+    if token.key in ("on", "at", "in"):
         return following.kind not in MOMENTS
+    if token.key == "1 times":
+        return following.kind != "frequency"
+    if token.kind == "participle" and token.unit in verb_lists.EMPTY_PASSIVES:
+        return following.key not in grammar.PLACE_PREPOSITIONS
     return token.key not in ("'s", ":", "both") and not (token.key == "for" and following.unit == "duration")
 
 
@@ -108,7 +116,9 @@ def _forms(clauses: list[Clause]) -> Iterator[list[Token]]:
 
 def _active(clause: Clause) -> Clause | None:
     rest = clause.complement
-    by = next((at for at, token in enumerate(rest) if token.text == "by"), None)
+    by = next(
+        (at for at, token in enumerate(rest) if token.text == ("in" if clause.action == "include" else "by")), None
+    )
     if not clause.passive or by is None:
         return None
     end = next((at for at in range(by + 2, len(rest)) if reordering.opens_phrase(rest, at)), len(rest))

@@ -27,6 +27,7 @@ _RANGE = re.compile(r"([0-9]{1,2}(?::[0-9]{2})?(?:[ap]m)?)-([0-9]{1,2}(?::[0-9]{
 _CLITIC = re.compile(r"(.+?)(n't|'re|'m|'ve|'ll|'d|'s|')", re.IGNORECASE)
 _ELISION = re.compile(r"([ldnsj]'|qu'|un'|dell'|jusqu')(\w\w.*)", re.IGNORECASE)
 _INITIALS = re.compile(r"(?:[^\W\d]\.)+[^\W\d]")
+_NUMBER_WORDS = measures.CARDINALS.keys() | measures.ORDINALS.keys()
 _SUFFIXES = {"am", "pm", "a.m", "p.m", "k", "bn", "b"}
 
 
@@ -79,7 +80,7 @@ def _split_number(chunk: str) -> tuple[str, ...]:
     if match := _RANGE.fullmatch(chunk.lower()):
         return (*_split_number(match[1]), "to", *_split_number(match[2]))
     first, _, rest = chunk.partition("-")
-    if rest[:1].isalpha() and (first.isdigit() or first.lower() in measures.CARDINALS):
+    if rest[:1].isalpha() and (first.isdigit() or first.lower() in _NUMBER_WORDS):
         return (first, *rest.split("-"))
     return (chunk,)
 

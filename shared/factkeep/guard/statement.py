@@ -81,7 +81,7 @@ def _segments(tokens: list[Token]) -> list[tuple[str, list[Token], int | None]]:
             segments.append((name, joined, verbs.find_verb(joined, bool(name)) if verb_at is None else verb_at))
         else:
             segments.append((synonyms.OTHERS.get(link.text, link.text), part, verb_at))
-    return [_label_as_copula(*segment) for segment in segments]
+    return [_supply_copula(*segment) for segment in segments]
 
 
 def _cut(tokens: list[Token]) -> list[tuple[Token, list[Token]]]:
@@ -96,12 +96,22 @@ def _cut(tokens: list[Token]) -> list[tuple[Token, list[Token]]]:
     return parts
 
 
-def _label_as_copula(link: str, tokens: list[Token], verb_at: int | None) -> tuple[str, list[Token], int | None]:
-    """Read "Shoe size: 42" as "shoe size is 42"."""
+def _supply_copula(link: str, tokens: list[Token], verb_at: int | None) -> tuple[str, list[Token], int | None]:
+    """Read "Shoe size: 42" and "Ana's leaving" as sentences with "is"."""
+    if verb_at is None:
+        for at in range(1, len(tokens) - 1):
+            if tokens[at].text == "'s" and _opens_predicate(tokens[at + 1 :]):
+                return link, [*tokens[:at], word("is"), *tokens[at + 1 :]], at
     colon = next((at for at, token in enumerate(tokens) if token.text in (":", "=")), 0)
     if colon and tokens[colon - 1].text in relations.ATTRIBUTES and not verb_at:
         return link, [*tokens[:colon], word("is"), *tokens[colon + 1 :]], colon
     return link, tokens, verb_at
+
+
+def _opens_predicate(tokens: list[Token]) -> bool:
+    first = tokens[0]
+    is_function_word = first.text in grammar.PREPOSITIONS or first.text in grammar.NEGATORS
+    return bool(first.article) or is_function_word or first.text.endswith(("ing", "ic"))
 
 
 def _set_keys(tokens: list[Token], opening: Token) -> None:

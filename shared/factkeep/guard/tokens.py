@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 Kind = Literal[
-    "word", "verb", "participle", "code", "number", "ordinal", "quantity", "frequency", "clock", "date", "weekday"
+    "word", "verb", "participle", "activity", "code",
+    "number", "ordinal", "quantity", "frequency", "clock", "date", "weekday",
 ]  # fmt: skip
 MOMENTS = frozenset({"clock", "date", "weekday"})
 
@@ -15,7 +16,7 @@ class Token:
     key: str  # Equal for every spelling of one word or value.
     text: str  # As written, in lower case.
     kind: Kind = "word"
-    unit: str = ""  # A quantity's dimension.
+    unit: str = ""  # A quantity's dimension, a participle's verb, or "label" for "#7".
     capital: bool = False
     article: str = ""  # The article before it.
     after_comma: bool = False

@@ -6,7 +6,7 @@ A verb found too late is harmless: what precedes it counts as the subject, and a
 import re
 from typing import Literal, NamedTuple
 
-from factkeep.guard.lexicon import grammar, verbs
+from factkeep.guard.lexicon import grammar, synonyms, verbs
 from factkeep.guard.tokens import Token
 
 
@@ -26,7 +26,7 @@ def _regular_forms(base: str) -> dict[str, Form]:
 
 
 def _all_forms() -> dict[str, Form]:
-    bases = sorted(verbs.PLAIN | verbs.ALSO_NOUNS)
+    bases = sorted(verbs.PLAIN | verbs.ALSO_NOUNS | {phrase.partition("_")[0] for phrase in synonyms.VERBS})
     forms: dict[str, Form] = {}
     for base in bases:
         forms |= _regular_forms(base)

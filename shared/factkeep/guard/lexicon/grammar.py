@@ -54,7 +54,7 @@ IRREGULAR_CONTRACTIONS = {"can't": "can not", "cannot": "can not", "won't": "wil
 TITLES = words("mr mrs ms dr prof st ave rd mt no vs approx apt dept sr jr")
 
 # Expressions that act as one word.
-JOINED = words("no_longer up_to at_least")
+JOINED = words("no_longer up_to at_least in_stock out_of_stock in_person on_site in_progress on_hold on_time")
 # Fixed expressions, and the one spelling that each is read as.
 PHRASES = to_first("""
     no_longer | up_to at_most no_more_than not_more_than a_maximum_of | at_least a_minimum_of no_less_than
@@ -62,20 +62,25 @@ PHRASES = to_first("""
     to in_order_to so_as_to | because_of due_to_the_fact owing_to on_account_of as_a_result_of | instead_of rather_than
     and as_well_as | several a_few | many a_lot_of lots_of | near close_to | beside next_to | by no_later_than
     now right_now at_the_moment at_present these_days from_now_on | anymore any_more any_longer | if in_case
-    when as_soon_as | free free_of_charge at_no_cost | remotely from_home | so so_that | until up_until
-    1_times once | 2_times twice | 3_times thrice | 12 a_dozen one_dozen | 6 half_a_dozen
-    30_minutes half_an_hour a_half_hour | 90_minutes an_hour_and_a_half | 15_minutes a_quarter_of_an_hour
-    daily every_day each_day per_day /_day | weekly every_week each_week per_week /_week
-    monthly every_month each_month per_month /_month /_mo | hourly every_hour each_hour per_hour /_hour /_hr
-    yearly every_year each_year per_year /_year /_yr per_annum | quarterly every_quarter each_quarter per_quarter
-    nightly every_night each_night per_night /_night | every_2_weeks every_other_week fortnightly
-    every_morning each_morning in_the_mornings | every_evening each_evening in_the_evenings
-    on_weekends at_weekends on_the_weekends every_weekend | on_weekdays every_weekday
-    percent per_cent | usd us_dollars | celsius degrees_celsius °_c degrees_c | fahrenheit degrees_fahrenheit °_f degrees_f
-    mph miles_per_hour miles_an_hour | kph km_/_h kilometers_per_hour kilometres_per_hour
-    sqm square_meters square_metres | sqft square_feet sq_ft | years_old years_of_age year_old
-    phone_number telephone_number | cellphone cell_phone mobile_phone | birthdate date_of_birth birth_date
-    postcode zip_code postal_code | gp general_practitioner family_doctor | wifi wi_fi
-    street st | avenue ave | road rd | apartment apt | must has_to needs_to is_required_to are_required_to
-    can is_able_to are_able_to | can_not is_unable_to are_unable_to is_not_able_to | on_time on_schedule
+    when as_soon_as | free free_of_charge at_no_cost | remotely from_home | so so_that | until up_until | 1_times once
+    2_times twice | 3_times thrice | 12 a_dozen one_dozen | 6 half_a_dozen | 30_minutes half_an_hour a_half_hour
+    90_minutes an_hour_and_a_half | 15_minutes a_quarter_of_an_hour | daily every_day each_day per_day /_day
+    weekly every_week each_week per_week /_week | monthly every_month each_month per_month /_month /_mo
+    hourly every_hour each_hour per_hour /_hour /_hr | yearly every_year each_year per_year /_year /_yr per_annum
+    quarterly every_quarter each_quarter per_quarter | nightly every_night each_night per_night /_night
+    every_2_weeks every_other_week fortnightly | every_morning each_morning in_the_mornings
+    every_evening each_evening in_the_evenings | on_weekends at_weekends on_the_weekends every_weekend
+    on_weekdays every_weekday | percent per_cent | usd us_dollars | celsius degrees_celsius °_c degrees_c
+    fahrenheit degrees_fahrenheit °_f degrees_f | mph miles_per_hour miles_an_hour
+    kph km_/_h kilometers_per_hour kilometres_per_hour | sqm square_meters square_metres | sqft square_feet sq_ft
+    years_old years_of_age year_old | phone_number telephone_number | cellphone cell_phone mobile_phone
+    birthdate date_of_birth birth_date | postcode zip_code postal_code | gp general_practitioner family_doctor
+    wifi wi_fi | street st | avenue ave | road rd | apartment apt
+    must has_to have_to needs_to need_to is_required_to are_required_to | can is_able_to are_able_to
+    can_not is_unable_to are_unable_to is_not_able_to | on_time on_schedule | wants would_like | doctor dr | on upon
+    broken out_of_order out_of_service | rose_to went_up_to | risen_to gone_up_to | fell_to went_down_to
+    fallen_to gone_down_to | 0.5 half_a half_an ½ | is_named is_called | is_expired has_expired
+    on scheduled_for scheduled_on scheduled_at planned_for | in_stock | out_of_stock sold_out | in_person | on_site
+    in_progress | on_hold | cut_down cut_back | not_have_to not_need_to | near close_by | without with_no
+    except apart_from except_for
 """)

@@ -34,9 +34,10 @@ _UNITS = {
         oz 1 oz ounce ounces | oz 16 lb lbs | pound 1 pound pounds
     """,
     "length": """
-        m 0.001 mm millimeter millimeters millimetre millimetres | m 0.01 cm centimeter centimeters centimetre centimetres
-        m 1 m meter meters metre metres | m 1000 km kilometer kilometers kilometre kilometres
-        inch 1 inch inches | inch 12 ft foot feet | mile 1 mi mile miles
+        m 0.001 mm millimeter millimeters millimetre millimetres
+        m 0.01 cm centimeter centimeters centimetre centimetres | m 1 m meter meters metre metres
+        m 1000 km kilometer kilometers kilometre kilometres | inch 1 inch inches | inch 12 ft foot feet
+        mile 1 mi mile miles
     """,
     "volume": """
         l 0.001 ml milliliter milliliters millilitre millilitres | l 1 l liter liters litre litres
@@ -44,8 +45,8 @@ _UNITS = {
         cup 1 cup cups
     """,
     "data": """
-        kb 1 kb kilobyte kilobytes | mb 1 mb megabyte megabytes | gb 1 gb gigabyte gigabytes | tb 1 tb terabyte terabytes
-        kib 1 kib | mib 1 mib | gib 1 gib | kbit 1 Kb | mbit 1 Mb | gbit 1 Gb
+        kb 1 kb kilobyte kilobytes | mb 1 mb megabyte megabytes | gb 1 gb gigabyte gigabytes
+        tb 1 tb terabyte terabytes | kib 1 kib | mib 1 mib | gib 1 gib | kbit 1 Kb | mbit 1 Mb | gbit 1 Gb
     """,
     "bandwidth": "mbps 1 mbps | gbps 1 gbps | mbyteps 1 MBps | gbyteps 1 GBps",
     "temperature": "c 1 c celsius | f 1 f fahrenheit | degree 1 ° degree degrees",
@@ -75,5 +76,6 @@ MONTHS = {spelling: n for n, group in enumerate(groups(_MONTHS), 1) for spelling
 WEEKDAYS = to_first("""
     monday mon | tuesday tue tues | wednesday wed | thursday thu thur thurs | friday fri | saturday | sunday
 """)
+WEEKDAYS |= {f"{day}s": f"{day}s" for day in WEEKDAYS.values()}
 NAMED_TIMES = {"noon": "12:00", "midday": "12:00", "midnight": "00:00"}
 DAY_HALVES = {"am": "am", "pm": "pm", "morning": "am", "afternoon": "pm", "evening": "pm"}

@@ -1,0 +1,99 @@
+"""The place where two predicates differ, with its surroundings."""
+
+from dataclasses import dataclass
+
+from factkeep.guard.lexicon import grammar, relations
+from factkeep.guard.predicate import Clause
+from factkeep.guard.tokens import MOMENTS, Token, differing, keys, word
+
+BREAKS = grammar.PREPOSITIONS | grammar.COORDINATORS
+
+
+@dataclass
+class Slot:
+    clause: Clause  # The stored one.
+    before: list[Token]  # From the verb, or the participle, to the difference.
+    old: list[Token]
+    new: list[Token]
+    after: list[Token]
+    updated: bool  # The new text says "now", or has a verb of change.
+
+    @classmethod
+    def between(cls, old: Clause, new: Clause, updated: bool) -> "Slot":
+        one, other = old.complement, new.complement
+        start, end = differing(keys(one), keys(other))
+        stop = len(one) - end
+        return cls(old, one[:start], one[start:stop], other[start : len(other) - end], one[stop:], updated)
+
+    @property
+    def previous(self) -> Token:
+        return self.before[-1] if self.before else word("")
+
+    @property
+    def following(self) -> Token:
+        return self.after[0] if self.after else word("")
+
+    @property
+    def pairs(self) -> list[tuple[Token, Token]]:
+        return [(one, other) for one, other in zip(self.old, self.new, strict=False) if one.key != other.key]
+
+    @property
+    def start(self) -> int:
+        """Where in `before` the noun phrase begins."""
+        return next((at + 1 for at in range(len(self.before) - 1, -1, -1) if self.before[at].text in BREAKS), 0)
+
+    @property
+    def nouns_after(self) -> list[Token]:
+        """The rest of the noun phrase."""
+        ends = (at for at, token in enumerate(self.after) if _ends_noun_phrase(token))
+        return self.after[: next(ends, len(self.after))]
+
+    @property
+    def phrases(self) -> tuple[list[Token], list[Token]]:
+        """The old and the new value, each as a whole noun phrase."""
+        left, right = self.before[self.start :], self.nouns_after
+        return left + self.old + right, left + self.new + right
+
+    @property
+    def relation(self) -> str:
+        """The verb with the words up to the noun phrase: "live_in"."""
+        return f"{self.clause.action}_{'_'.join(token.text for token in self.before[: self.start])}"
+
+    @property
+    def head(self) -> str:
+        """The subject's main noun."""
+        subject = self.clause.subject
+        end = next((at for at, token in enumerate(subject) if token.text in grammar.PREPOSITIONS), len(subject))
+        nouns = [token for token in subject[:end] if token.kind == "word" and len(token.text) > 1]
+        # In "container Alpha" the name only labels the noun.
+        common = [token for token in nouns[:1] + [noun for noun in nouns if not noun.capital] if token.text != "'s"]
+        return common[-1].key if common else ""
+
+    @property
+    def is_about_person(self) -> bool:
+        is_name = all(token.capital and token.kind == "word" and not token.article for token in self.clause.subject)
+        return self.head in relations.PERSONS or (is_name and self.head not in relations.EVENTS)
+
+    def holds_like_values(self) -> bool:
+        return len(self.old) == len(self.new) and all(commensurable(one, other) for one, other in self.pairs)
+
+
+def _ends_noun_phrase(token: Token) -> bool:
+    is_time = token.kind in MOMENTS or token.kind == "frequency" or token.text in grammar.TIME_DETERMINERS
+    return is_time or token.text in BREAKS or token.text in grammar.DAYS
+
+
+def commensurable(one: Token, other: Token) -> bool:
+    """Two values of one kind, which are not the same value given more or less exactly."""
+    if {one.kind, other.kind} == {"number", "clock"}:
+        number, clock = (one, other) if one.kind == "number" else (other, one)
+        return number.key.isdecimal() and f"{int(number.key) % 12}:00" != f"{int(clock.key[:2]) % 12}{clock.key[2:]}"
+    if one.kind != other.kind or one.kind in ("word", "code", "participle", "activity") or one.unit != other.unit:
+        return False
+    if one.kind == "date":
+        parts = zip(one.key.split("-"), other.key.split("-"), strict=False)
+        return any(a and b and a != b for a, b in parts) and one.key.count("-") == other.key.count("-")
+    if one.kind == "weekday":
+        return one.key.removesuffix("s") != other.key.removesuffix("s")
+    # A purse can hold 50 dollars and 20 euros.
+    return one.unit != "money" or any(a == b for a, b in zip(one.key.split(), other.key.split(), strict=True))
