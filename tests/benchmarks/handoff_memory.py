@@ -29,7 +29,17 @@ SHAPES = {
 AWKWARD_LINES = [
     *("a", "token", "token=", 'token="', 'token=\\"', "token: ", "token=[' ", "pwd" + " " * 200, "bearer ", "://a:"),
     *("://a:/", "eyJ-", "sk-", "sk_a-", "xoxb-", "mysql ", "curl -u ", "--a-", "cookie: a", "authorization: "),
-    *("-----BEGIN PRIVATE KEY----- ", "-----BEGIN ", "password=plum77pear ", "SG.", "\\"),
+    *(
+        "-----BEGIN PRIVATE KEY----- ",
+        "-----BEGIN ",
+        "password=plum77pear ",
+        "SG.",
+        "token>",
+        "</token>a",
+        "token is ",
+        'token="""',
+        "\\",
+    ),
 ]
 # A child process measures itself: the resident size that getrusage gives would include the parent's.
 PREPARE = """

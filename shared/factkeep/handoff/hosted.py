@@ -23,14 +23,14 @@ from factkeep.handoff.models import (
     PrepareRequest,
     VerifiedHandoff,
 )
-from factkeep.projects import scope
+from factkeep.stores import lookup
 
 SQL = database.load_queries(__file__)
 
 
 def prepare(caller: Caller, request: PrepareRequest) -> PreparedHandoff:
     preparing.require_request(request.mode, request.consent)
-    project_id = _project_id(caller, request.project_id)
+    project_id = _project_id(caller, request.memory_store_id)
     source = readable(caller, project_id, request.source)
     output = Location.within(areas.project(project_id), paths.confine_file(request.output))
     for name in (fmt.MANIFEST, fmt.SESSION, fmt.MEMORIES, fmt.BRIEF):
@@ -47,12 +47,12 @@ def prepare(caller: Caller, request: PrepareRequest) -> PreparedHandoff:
 
 
 def verify(caller: Caller, request: PackageRequest) -> VerifiedHandoff:
-    package = readable(caller, _project_id(caller, request.project_id), request.package)
+    package = readable(caller, _project_id(caller, request.memory_store_id), request.package)
     return VerifiedHandoff(**verifying.verify(package).summary())
 
 
 def inspect(caller: Caller, request: PackageRequest) -> HandoffReport | InvalidHandoffReport:
-    found = verifying.inspect(readable(caller, _project_id(caller, request.project_id), request.package))
+    found = verifying.inspect(readable(caller, _project_id(caller, request.memory_store_id), request.package))
     report = HandoffReport(**found) if found["valid"] else InvalidHandoffReport(**found)
     while pages.wire_size(report.model_dump_json()) > limits.ANSWER_BYTES:
         _halve_coverage(report)
@@ -70,9 +70,12 @@ def readable(caller: Caller, project_id: str, path: str) -> Location:
     )
 
 
-def _project_id(caller: Caller, named_id: str | None) -> str:
+def _project_id(caller: Caller, store_id: str | None) -> str:
+    """The store only says whose file area is meant; the rights that count are those to the files."""
+    if store_id is None:
+        return caller.project_id
     with database.reading() as tx:
-        return scope.project_for(tx, caller, named_id).id
+        return lookup.by_id(tx, store_id).project_id
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from pydantic import Field
 from factkeep.handoff.format import MODES
 from factkeep.models import Id, Model, omitted_when_unset
 
-_PROJECT = "Whose file area; only the admin key may name another project than its own"
+_AREA = "Paths are in the file area of this store's project; the credential's own project unless given"
 _PACKAGE = "A folder in the project's file area"
 _FOLDED = "Given when rows with a `count` stand for many items each"
 
@@ -19,12 +19,12 @@ class PrepareRequest(Model):
     # The sidecar API answers 400 to another mode, where a Literal would make it 422.
     mode: str = Field(default="resume", json_schema_extra={"enum": list(MODES)})
     session: str | None = Field(default=None, description="The id that the source's session must have")
-    project_id: Id | None = Field(default=None, description=_PROJECT)
+    memory_store_id: Id | None = Field(default=None, description=_AREA)
 
 
 class PackageRequest(Model):
     package: str = Field(description=_PACKAGE)
-    project_id: Id | None = Field(default=None, description=_PROJECT)
+    memory_store_id: Id | None = Field(default=None, description=_AREA)
 
 
 class HydrateHandoffRequest(Model):

@@ -40,7 +40,7 @@ _NAME = rf"{_KEYWORD} [-.a-z0-9_]{{0,64}}+"
 _SCHEME = r"(?:bearer|basic|token|digest|negotiate|apikey) [ \t]++"
 # A quoted value runs to its closing quote; an inline list or object of strings, to its bracket; any other, to a space.
 _VALUE = rf"""
-    (?: (?P<quote>{_QUOTE}) (?!(?P=quote)) | (?:{_QUOTE})?+ ) {_NEW}
+    (?: [bfr]? (?P<quote>"{{3}}|'{{3}}|{_QUOTE}) (?!(?P=quote)) | (?![bfr]['"]) (?:{_QUOTE})?+ ) {_NEW}
     (?P<secret> (?(quote) [^\n]+? (?<!\\) (?=(?P=quote))
                         | (?: [\[{{] \s*+ {_QUOTE} [^\]}}]*+ [\]}}]?
                             | (?!\[) (?:{_SCHEME} {_NEW} [^\s'"]++ | [^\s'"]{{4,}}+) ) ) )"""
@@ -100,9 +100,18 @@ _URL_SIGNATURE = _rule(
     ("sig=", "signature=", "key="),
     r"[?&] (?:sig|key|(?:x-amz-|x-goog-)?signature) = (?P<secret>[-\w%+/=.]{16,})",
 )
-_ASSIGNMENT = _rule(
-    "api_key", _KEYWORD_HINTS, rf"{_NAME} (?:{_QUOTE}\]?|\*\*)?+ \s*+ (?::=|=>|={{1,3}}|:(?:\*\*[ ])?) \s*+ {_VALUE}"
+_OPERATOR = (
+    r"""(?: :[ ]?(?:&?str(?:ing)?|bytes)(?:[ ]\|[ ]none)?[ ]?= | :[ ][|>]-?\n | := | => | ={1,3} | :(?:\*\*[ ])? )"""
 )
+_ASSIGNMENT = _rule("api_key", _KEYWORD_HINTS, rf"{_NAME} (?:{_QUOTE}\]?|\*\*)?+ \s*+ {_OPERATOR} \s*+ {_VALUE}")
+# In a sentence, only a quoted word or one with letters and digits is taken for the secret.
+_IN_WORDS = _rule(
+    "api_key",
+    _KEYWORD_HINTS,
+    rf"""(?:password|passphrase|token|secret|api[ ]key|_access_key) [ ] (?:is:?[ ]|(?<=_key[ ]))
+         (?= ['"`] | (?=\S{{0,64}}\d) (?=\S{{0,64}}[a-z]) \S{{8}} ) {_VALUE}""",
+)
+_XML_ELEMENT = _rule("api_key", ("</",), rf"{_NAME} > {_NEW} (?P<secret>[^<>\n]++) </")
 # Environment lists, as Kubernetes and ECS write them: the name is one field and the value the next.
 _NAME_THEN_VALUE = _rule(
     "api_key",
@@ -121,7 +130,12 @@ _CURL_USER = _rule(
     rf"""[ ] (?:-u|--user) [ =]?+ (?:{_QUOTE})?+ [^\s:'"\[]{{0,128}}+ : {_NEW} (?P<secret>[^\s'"]++)""",
     any_case=False,
 )
-_MYSQL_PASSWORD = _rule("command_credential", ("mysql",), rf"mysql [^\n|;&]{{0,200}}? [ ]-p {_VALUE}", any_case=False)
+_SHORT_OPTION = _rule(
+    "command_credential",
+    ("mysql", "sshpass"),
+    rf"(?:mysql [^\n|;&]{{0,200}}? [ ]-p | sshpass[ ]-p[ ]?+) {_VALUE}",
+    any_case=False,
+)
 _BEARER = _rule("bearer_token", ("bearer",), r"(?:\b|(?<=\\[nrt])) bearer \s++ (?P<secret>[-+./=~a-z0-9_]{8,})")
 _AUTHORIZATION = _rule(
     "http_credential",
@@ -152,5 +166,15 @@ _VENDORS = [
 ]
 
 # These know a secret by its surroundings alone, so the same value could pass unseen in another place.
-CONTEXT_RULES = (_URL_PASSWORD, _ASSIGNMENT, _NAME_THEN_VALUE, _OPTION, _CURL_USER, _MYSQL_PASSWORD, _BEARER)
+CONTEXT_RULES = (
+    _URL_PASSWORD,
+    _ASSIGNMENT,
+    _IN_WORDS,
+    _XML_ELEMENT,
+    _NAME_THEN_VALUE,
+    _OPTION,
+    _CURL_USER,
+    _SHORT_OPTION,
+    _BEARER,
+)
 RULES = (_PRIVATE_KEY, *CONTEXT_RULES, _URL_TOKEN, _URL_SIGNATURE, _AUTHORIZATION, _COOKIE, _JWT, *_VENDORS)

@@ -157,7 +157,7 @@ def test_a_folder_of_logs_is_searched_by_session_id(tmp_path):
         prepared(logs)
 
 
-@pytest.mark.parametrize("content", [b"", b"plain words\n", b'{"identifier": "u", "fact_text": "x"}\n'])
+@pytest.mark.parametrize("content", [b"", b"plain words\n", b'{"id": "1", "timestamp": "2026", "fact_text": "x"}\n'])
 def test_other_files_are_refused(path, content):
     path.write_bytes(content)
 

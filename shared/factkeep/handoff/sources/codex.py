@@ -37,8 +37,9 @@ _FAILURE = re.compile(
 
 
 def recognises(record: Json) -> bool:
-    kind, _ = _unwrap(record)
-    return kind in _WRAPPED and (kind != "response_item" or "payload" in record or "role" in record)
+    return (
+        record.get("type") in _WRAPPED if "payload" in record else record.get("type") == "message" and "role" in record
+    )
 
 
 def read(file: SourceFile, fallback_id: str) -> Session:
