@@ -8,7 +8,7 @@ from psycopg import sql
 
 from factkeep.database import Query, Transaction, load_queries
 from factkeep.embedding import Vector
-from factkeep.search import halfvec
+from factkeep.search import arrays, halfvec
 from factkeep.search.scope import Scope
 from factkeep.search.spaces import Space
 
@@ -16,7 +16,6 @@ SQL = load_queries(__file__)
 
 # Below this many vectors the exact scan is as fast as the graph.
 LEAST_VECTORS_FOR_INDEX = 2000
-_GRAPH_BREADTH = 200
 # Reaching a vector through its memory costs about this many steps of a plain scan.
 _LOOKUP_COST = 8
 
@@ -30,12 +29,14 @@ class Candidate(NamedTuple):
 class Finder:
     """Each method returns as many memories as it is asked for, unless the scope has fewer."""
 
-    def __init__(self, tx: Transaction, scope: Scope, spaces: Sequence[Space], count: int) -> None:
+    def __init__(self, tx: Transaction, scope: Scope, spaces: Sequence[Space], count: int, breadth: int) -> None:
+        """`breadth` is how many vectors a graph walk keeps in view: HNSW's ef_search."""
         self._tx = tx
         self._scope = scope
         self._count = count
         self._active = [space for space in spaces if space.active and space.vector_count]
         self._graphs = [s for s in self._active if s.indexed and s.vector_count >= LEAST_VECTORS_FOR_INDEX]
+        tx.run(SQL["tune"], breadth=str(max(breadth, count)))
         self.shortlist = self._shortlist(sum(space.text_count for space in spaces))
 
     def _shortlist(self, text_count: int) -> list[int] | None:
@@ -52,7 +53,7 @@ class Finder:
             ("identified_texts", scope.identifier is not None),
         ]
         for name in (name for name, applies in filters if applies):
-            (row,) = self._rows(SQL[name], store_keys=list(scope.store_keys), most=most)
+            (row,) = self._rows(SQL[name], store_keys=arrays.of(scope.store_keys), most=most)
             if row["text_keys"] is not None:
                 return list(set(row["text_keys"]))
         return None
@@ -61,8 +62,8 @@ class Finder:
         """Best first, each memory by its best window."""
         query = halfvec.to_text(vector)
         if self.shortlist is not None:
-            keys = [space.key for space in self._active]
-            return self._nearest(SQL["of_texts"], vector=query, text_keys=self.shortlist, space_keys=keys)
+            keys = arrays.of(space.key for space in self._active)
+            return self._nearest(SQL["of_texts"], vector=query, text_keys=arrays.of(self.shortlist), space_keys=keys)
         found: list[Candidate] = []
         scanned = {space.key for space in self._active}
         for space in self._graphs:
@@ -72,25 +73,24 @@ class Finder:
                 found += near
                 scanned.remove(space.key)
         if scanned:
-            found += self._nearest(SQL["of_spaces"], vector=query, space_keys=sorted(scanned))
+            found += self._nearest(SQL["of_spaces"], vector=query, space_keys=arrays.of(scanned))
         return sorted(found, key=_best_first)[: self._count]
 
     def holding(self, text_keys: Sequence[int]) -> list[Candidate]:
         """The first memories that hold these texts, in the texts' order."""
-        rows = self._rows(self._scope.apply(SQL["holding"]), text_keys=list(text_keys), count=self._count)
+        rows = self._rows(self._scope.apply(SQL["holding"]), text_keys=arrays.of(text_keys), count=self._count)
         return [Candidate(**row) for row in rows]
 
     def most_important(self) -> list[Candidate]:
         """What to offer when a query says nothing about the memories."""
         if self.shortlist is None:
-            memories, keys = SQL["newest_of_stores"], list(self._scope.store_keys)
+            memories, keys = SQL["newest_of_stores"], self._scope.store_keys
         else:
             memories, keys = SQL["memories_of_texts"], self.shortlist
         query = SQL["most_important"].format(memories=self._scope.apply(memories))
-        return [Candidate(**row) for row in self._rows(query, keys=keys, count=self._count)]
+        return [Candidate(**row) for row in self._rows(query, keys=arrays.of(keys), count=self._count)]
 
     def _nearest_in_graph(self, space: Space, vector: str) -> list[Candidate]:
-        self._tx.run(SQL["tune_graph"], breadth=str(max(_GRAPH_BREADTH, self._count)))
         # A partial index serves only a query that spells its condition out.
         literals = {"space_key": sql.Literal(space.key), "dimensions": sql.Literal(space.dimensions)}
         return self._nearest(SQL["of_graph"].format(**literals), vector=vector)

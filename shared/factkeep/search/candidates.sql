@@ -2,11 +2,19 @@
 -- estimates. A subquery that ends in OFFSET 0 or LIMIT is planned by itself and has one index to choose; LATERAL
 -- fixes the order of the join; `+ 0` hides a column from its index.
 
+-- name: tune
+-- Each query has one good plan whatever its parameters, and planning it anew would cost more than running it.
+-- A plan for an average store would also start parallel workers for a tiny one.
+SELECT set_config('plan_cache_mode', 'force_generic_plan', true),
+       set_config('max_parallel_workers_per_gather', '0', true),
+       set_config('hnsw.ef_search', %(breadth)s, true),
+       set_config('hnsw.iterative_scan', 'relaxed_order', true);
+
 -- name: identified_texts
 SELECT CASE WHEN count(*) <= %(most)s::bigint THEN coalesce(array_agg(text_key), ARRAY[]::bigint[]) END AS text_keys
 FROM (
     SELECT m.text_key
-    FROM unnest(%(store_keys)b::bigint[]) AS s (key), LATERAL (
+    FROM unnest(%(store_keys)s::bigint[]) AS s (key), LATERAL (
         -- Only the index on identifiers has this order.
         SELECT text_key FROM memories
         WHERE store_key = s.key AND identifier BETWEEN %(identifier)s::text AND %(identifier)s::text
@@ -21,7 +29,7 @@ FROM (
 SELECT CASE WHEN count(*) <= %(most)s::bigint THEN coalesce(array_agg(text_key), ARRAY[]::bigint[]) END AS text_keys
 FROM (
     SELECT m.text_key
-    FROM unnest(%(store_keys)b::bigint[]) AS s (key), LATERAL (
+    FROM unnest(%(store_keys)s::bigint[]) AS s (key), LATERAL (
         SELECT text_key FROM memories
         WHERE tags_in_store(store_key, tags) @> tags_in_store(s.key, %(tags)s::jsonb) AND tags IS NOT NULL
         OFFSET 0
@@ -39,13 +47,13 @@ LIMIT %(count)s::bigint;
 -- name: of_spaces
 SELECT text_key, embedding <#> %(vector)s::halfvec AS distance
 FROM search_vectors
-WHERE space_key = ANY(%(space_keys)b::bigint[])
+WHERE space_key = ANY(%(space_keys)s::bigint[])
 ORDER BY distance
 
 -- name: of_texts
 SELECT text_key, embedding <#> %(vector)s::halfvec AS distance
 FROM search_vectors
-WHERE text_key = ANY(%(text_keys)b::bigint[]) AND space_key + 0 = ANY(%(space_keys)b::bigint[])
+WHERE text_key = ANY(%(text_keys)s::bigint[]) AND space_key + 0 = ANY(%(space_keys)s::bigint[])
 ORDER BY distance
 
 -- name: of_graph
@@ -54,12 +62,9 @@ FROM search_vectors
 WHERE space_key + 0 = {space_key}
 ORDER BY distance
 
--- name: tune_graph
-SELECT set_config('hnsw.ef_search', %(breadth)s, true), set_config('hnsw.iterative_scan', 'relaxed_order', true);
-
 -- name: holding
 SELECT m.key AS memory_key, m.text_key
-FROM unnest(%(text_keys)b::bigint[]) WITH ORDINALITY AS t (key, position),
+FROM unnest(%(text_keys)s::bigint[]) WITH ORDINALITY AS t (key, position),
      LATERAL (SELECT * FROM memories WHERE text_key = t.key OFFSET 0) m
 WHERE {in_scope}
 ORDER BY t.position
@@ -70,7 +75,7 @@ SELECT key AS memory_key, text_key FROM ({memories}) m ORDER BY importance DESC,
 
 -- name: newest_of_stores
 SELECT newest.*
-FROM unnest(%(keys)b::bigint[]) AS s (key), LATERAL (
+FROM unnest(%(keys)s::bigint[]) AS s (key), LATERAL (
     SELECT m.key, m.text_key, m.importance
     FROM (SELECT * FROM memories WHERE store_key = s.key ORDER BY created_at DESC, key DESC OFFSET 0) m
     WHERE {in_scope}
@@ -79,5 +84,5 @@ FROM unnest(%(keys)b::bigint[]) AS s (key), LATERAL (
 
 -- name: memories_of_texts
 SELECT m.key, m.text_key, m.importance
-FROM (SELECT * FROM memories WHERE text_key = ANY(%(keys)b::bigint[]) OFFSET 0) m
+FROM (SELECT * FROM memories WHERE text_key = ANY(%(keys)s::bigint[]) OFFSET 0) m
 WHERE {in_scope}

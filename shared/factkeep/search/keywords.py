@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from factkeep.database import Transaction, load_queries
-from factkeep.search import postings, words
+from factkeep.search import arrays, postings, words
 from factkeep.search.spaces import Space
 
 SQL = load_queries(__file__)
@@ -72,7 +72,7 @@ class Keywords:
 
 def read(tx: Transaction, spaces: Sequence[Space], query: str) -> Keywords:
     terms = words.query_terms(query)
-    parameters = {"space_keys": [space.key for space in spaces], "terms": list(map(words.fingerprint, terms))}
+    parameters = {"space_keys": arrays.of(s.key for s in spaces), "terms": arrays.of(map(words.fingerprint, terms))}
     rows = tx.connection.execute(SQL["postings"], parameters, binary=True)
     return Keywords(
         terms,

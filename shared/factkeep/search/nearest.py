@@ -13,6 +13,8 @@ from factkeep.search.scope import Scope
 
 # Long texts come up by one window and may then fall behind as a whole.
 _SPARE_CANDIDATES = 4
+# A near-duplicate lies right beside its twin, which a narrower walk than search's finds.
+_GRAPH_BREADTH = 64
 # Vectors are stored as float16: further digits are noise, and would put a text's twin at 0.99999.
 _DIGITS = 4
 
@@ -27,7 +29,7 @@ def nearest(
     if warning := upkeep.attend(tx, known):
         # Writing now could store a repeat of a memory that cannot be compared yet.
         raise upkeep.ReembeddingError(warning)
-    finder = Finder(tx, Scope([store_key], visible, identifier), known, count + _SPARE_CANDIDATES)
+    finder = Finder(tx, Scope([store_key], visible, identifier), known, count + _SPARE_CANDIDATES, _GRAPH_BREADTH)
     # Many texts may share an opening or a signature, but few share both.
     ends = dict.fromkeys([vectors[0], vectors[-1]])
     texts = {found.memory_key: found.text_key for end in ends for found in finder.nearest(end)}

@@ -1,14 +1,15 @@
 """Reading the candidates and their neighbours, with all that the ranking needs of them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from dataclasses import dataclass
 
 import numpy as np
+from psycopg import sql
 from psycopg.rows import tuple_row
 
 from factkeep import embedding
 from factkeep.database import Transaction, load_queries
-from factkeep.search import halfvec, ranking
+from factkeep.search import arrays, halfvec, ranking
 from factkeep.search.ranking import Floats, Numbers
 from factkeep.search.scope import Scope
 from factkeep.search.spaces import Space
@@ -25,12 +26,14 @@ class Members:
 
 
 def read(
-    tx: Transaction, scope: Scope, active: Collection[Space], seeds: Collection[int], vector: str | None
+    tx: Transaction, scope: Scope, active: Collection[Space], seeds: Set[int], leading: Set[int], vector: str | None
 ) -> Members | None:
-    """None if there are no seeds. A long text comes with its window nearest to `vector`."""
-    parameters = {"seeds": list(seeds), "reach": ranking.REACH, "space_keys": [space.key for space in active]}
+    """The seeds, if any, and the neighbours of the leading ones. A long text brings its window nearest to `vector`."""
+    parameters = {"leading": arrays.of(leading), "others": arrays.of(seeds - leading), "vector": vector}
+    parameters |= scope.parameters | {"space_keys": arrays.of(space.key for space in active)}
+    query = scope.apply(SQL["members"], reach=sql.Literal(ranking.REACH))
     cursor = tx.connection.cursor(binary=True, row_factory=tuple_row)
-    rows = cursor.execute(scope.apply(SQL["members"]), scope.parameters | parameters | {"vector": vector}).fetchall()
+    rows = cursor.execute(query, parameters).fetchall()
     if not rows:
         return None
     *columns, packed = zip(*rows, strict=True)

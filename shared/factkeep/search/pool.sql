@@ -1,18 +1,20 @@
 -- name: members
 WITH runs AS (
     SELECT near.*, lag(near.key) OVER (PARTITION BY seed.key ORDER BY near.key) AS previous_key
-    FROM (SELECT key, thread FROM memories WHERE key = ANY(%(seeds)b::bigint[]) OFFSET 0) seed, LATERAL (
+    FROM (SELECT key, thread FROM memories WHERE key = ANY(%(leading)s::bigint[]) OFFSET 0) seed, LATERAL (
         -- Written as ranges, so that only the index on threads has this order.
         (
             SELECT * FROM memories
             WHERE (thread, key) < (seed.thread, seed.key) AND thread >= seed.thread AND invalidated_at IS NULL
-            ORDER BY thread DESC, key DESC LIMIT %(reach)s::integer
+            ORDER BY thread DESC, key DESC LIMIT {reach}
         ) UNION ALL (
             SELECT * FROM memories
             WHERE (thread, key) >= (seed.thread, seed.key) AND thread <= seed.thread AND invalidated_at IS NULL
-            ORDER BY thread, key LIMIT %(reach)s::integer + 1
+            ORDER BY thread, key LIMIT {reach} + 1
         )
     ) near
+    UNION ALL
+    SELECT *, NULL FROM (SELECT * FROM memories WHERE key = ANY(%(others)s::bigint[]) OFFSET 0) others
 ), members AS (
     SELECT DISTINCT ON (thread, key) key, previous_key, text_key, thread, importance, updated_at
     FROM runs m
@@ -23,7 +25,7 @@ SELECT m.key, coalesce(m.previous_key, 0), m.text_key, m.thread, m.importance,
        date_part('epoch', now() - m.updated_at) / 86400, coalesce(t.speaker, 0), t.asks,
        (
            SELECT halfvec_send(embedding) FROM search_vectors
-           WHERE text_key = m.text_key AND space_key + 0 = ANY(%(space_keys)b::bigint[])
+           WHERE text_key = m.text_key AND space_key + 0 = ANY(%(space_keys)s::bigint[])
            ORDER BY embedding <#> %(vector)s::halfvec, part LIMIT 1
        )
 FROM members m, LATERAL (SELECT speaker, asks FROM search_texts WHERE text_key = m.text_key OFFSET 0) t

@@ -11,7 +11,7 @@ from factkeep import embedding, logs
 from factkeep.database import Row, Transaction, load_queries
 from factkeep.embedding import Vector
 from factkeep.errors import EmbedderUnavailableError
-from factkeep.search import halfvec, keywords, pool, ranking, spaces, upkeep
+from factkeep.search import arrays, halfvec, keywords, pool, ranking, spaces, upkeep
 from factkeep.search.candidates import Candidate, Finder
 from factkeep.search.keywords import Keywords
 from factkeep.search.models import Explanation
@@ -21,8 +21,9 @@ from factkeep.search.scope import Scope
 SQL = load_queries(__file__)
 
 WEIGHTS = ranking.Weights()
-# From each of the two lists. Three times as many find no more of what is sought.
+# From each of the two lists, the better half with their neighbours. Three times as many find no more.
 _LEAST_CANDIDATES = 20
+_GRAPH_BREADTH = 128
 _EMBEDDING_SECONDS = 10
 
 _embedding_threads = ThreadPoolExecutor(16, thread_name_prefix="embed-query")
@@ -71,11 +72,10 @@ class Found(NamedTuple):
 
 
 def search(tx: Transaction, scope: Scope, query: Query, options: Options) -> Found:
-    tx.run(SQL["reuse_plans"])
     known = spaces.of_stores(tx, scope.store_keys)
     outdated = upkeep.attend(tx, known)
     wanted = options.count if options.rrf_k else max(options.count, _LEAST_CANDIDATES)
-    finder = Finder(tx, scope, known, wanted)
+    finder = Finder(tx, scope, known, wanted, _GRAPH_BREADTH)
     matches = keywords.read(tx, known, query.text)
     lexical = _by_keywords(finder, matches, wanted)
 
@@ -88,12 +88,13 @@ def search(tx: Transaction, scope: Scope, query: Query, options: Options) -> Fou
         seeds.update(each.memory_key for each in finder.most_important())
 
     active = [space for space in known if space.active]
-    members = pool.read(tx, scope, active, seeds, halfvec.to_text(vector) if vector else None)
+    leading = {each.memory_key for found in (near, lexical) for each in found[: 0 if options.rrf_k else wanted // 2]}
+    members = pool.read(tx, scope, active, seeds, leading, halfvec.to_text(vector) if vector else None)
     if members is None:
         return Found([], failure or outdated)
     scored = _Scored(members, matches, vector, pool.background(active), ranks, options)
     best = scored.best(seeds)
-    memories = tx.rows(SQL["memories"], keys=members.memory_keys[best].tolist())
+    memories = tx.rows(SQL["memories"], keys=arrays.of(members.memory_keys[best].tolist()))
     return Found([scored.hit(at, memory) for at, memory in zip(best, memories, strict=True)], failure or outdated)
 
 

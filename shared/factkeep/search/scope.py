@@ -11,6 +11,7 @@ from factkeep.access import visibility
 from factkeep.access.actions import Action
 from factkeep.access.caller import Caller
 from factkeep.database import Query, load_queries
+from factkeep.search import arrays
 from factkeep.stores.models import Store
 
 SQL = load_queries(__file__)
@@ -33,7 +34,7 @@ class Scope:
         return {
             "identifier": self.identifier,
             "tags": Jsonb(self.tags) if self.tags else None,
-            "tagged_store_keys": list(self.tagged_store_keys),
+            "tagged_store_keys": arrays.of(self.tagged_store_keys),
         }
 
 

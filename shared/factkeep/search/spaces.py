@@ -7,6 +7,7 @@ from typing import Literal
 
 from factkeep import embedding, settings
 from factkeep.database import Transaction, load_queries
+from factkeep.search import arrays
 
 SQL = load_queries(__file__)
 
@@ -41,7 +42,7 @@ class Space:
 
 
 def of_stores(tx: Transaction, store_keys: Sequence[int]) -> list[Space]:
-    rows = tx.connection.execute(SQL["of_stores"], {"store_keys": list(store_keys)}, binary=True)
+    rows = tx.connection.execute(SQL["of_stores"], {"store_keys": arrays.of(store_keys)}, binary=True)
     return [Space(**row) for row in rows]
 
 

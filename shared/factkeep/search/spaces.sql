@@ -6,4 +6,4 @@ SELECT key, store_key, embedder, dimensions, text_count, term_count, vector_coun
             THEN coalesce((SELECT indisvalid FROM pg_index WHERE indexrelid = to_regclass('search_hnsw_' || key)), false)
             ELSE false END AS index_valid
 FROM search_spaces
-WHERE store_key = ANY(%(store_keys)b::bigint[]);
+WHERE store_key = ANY(%(store_keys)s::bigint[]);
