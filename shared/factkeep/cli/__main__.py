@@ -1,0 +1,3 @@
+from factkeep.cli.main import main
+
+main(prog_name="factkeep")

@@ -1,0 +1,122 @@
+"""A project's stores, and the vector index of one."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
+
+from factkeep.client import files, jobs
+from factkeep.client.connection import given
+from factkeep.client.files import LocalPath
+from factkeep.client.models import Hits, IndexStatus, OnProgress, Store
+from factkeep.client.scope import Scope, tag_filter
+
+WriteRule = Literal["guarded", "cosine"]
+
+_STORES = "/api/v1/memory-stores"
+
+
+class Stores:
+    """Wherever a `store` is asked for, its name or its id will do."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def create(
+        self,
+        name: str,
+        *,
+        write_rule: WriteRule = "guarded",
+        description: str | None = None,
+        tags: Mapping[str, str] | None = None,
+    ) -> Store:
+        fields = given(name=name, write_rule=write_rule, description=description, tags=tags)
+        return Store._read(self._scope.call("POST", _STORES, fields | given(project_id=self._scope.project_id)))
+
+    def list(self, *, tags: Mapping[str, str] | None = None) -> Iterator[Store]:
+        return map(Store._read, self._scope.rows(_STORES, project_id=self._scope.project_id, tags=tag_filter(tags)))
+
+    def get(self, store: str | None = None) -> Store:
+        """The client's own store, unless another is named."""
+        return Store._read(self._scope.call("GET", self._path(store or self._scope.store_id())))
+
+    def update(
+        self,
+        store: str,
+        *,
+        name: str | None = None,
+        write_rule: WriteRule | None = None,
+        description: str | None = None,
+        tags: Mapping[str, str] | None = None,
+    ) -> Store:
+        fields = given(name=name, write_rule=write_rule, description=description, tags=tags)
+        return Store._read(self._scope.call("PUT", self._path(store), fields, repeatable=True))
+
+    def delete(self, store: str, *, on_progress: OnProgress | None = None) -> None:
+        """Erase the store with its memories and its ledger."""
+        jobs.outcome(self._scope, "DELETE", self._path(store), None, on_progress)
+        self._scope.forget_store()
+
+    def export(self, store: str, path: LocalPath, *, include_invalidated: bool = False) -> None:
+        """Write the store to a file of this machine, one memory a line, as the memories API shows them."""
+        connection = self._scope.connection
+        response = connection.send("GET", f"{self._path(store)}/export", {"include_invalidated": include_invalidated})
+        with files.replacing(path) as file:
+            if response.has_redirect_location:
+                files.fetch(connection, response.url.join(response.headers["Location"]), file, None)
+            else:
+                file.write(response.content)
+
+    def search(
+        self,
+        query: str,
+        *,
+        stores: Sequence[str] | None = None,
+        limit: int = 10,
+        identifier: str | None = None,
+        tags: Mapping[str, str] | None = None,
+        min_similarity: float | None = None,
+        recency_half_life_days: float | None = None,
+        explain: bool = False,
+    ) -> Hits:
+        """Search all of the project's stores, or those named."""
+        if stores is not None and not stores:
+            return Hits()  # the server would take an empty list for all
+        names = [stores] if isinstance(stores, str) else stores
+        fields = given(
+            query=query,
+            project_id=self._scope.project_id,
+            memory_store_ids=names and [self._scope.id_of(store) for store in names],
+            limit=limit,
+            identifier=identifier,
+            tags=tags,
+            min_similarity=min_similarity,
+            recency_half_life_days=recency_half_life_days,
+            explain=explain,
+        )
+        return Hits._read(self._scope.call("POST", "/api/v1/knowledge/search", fields, repeatable=True), "results")
+
+    def _path(self, store: str) -> str:
+        return f"{_STORES}/{self._scope.id_of(store)}"
+
+
+class Index:
+    """The vector index of the client's store. It is derived: search works without it, only slower in a large store."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def status(self) -> IndexStatus:
+        return IndexStatus._read(self._scope.call("GET", "/v1/vector-index/status", self._store()))
+
+    def rebuild(self, *, on_progress: OnProgress | None = None) -> IndexStatus:
+        jobs.outcome(self._scope, "POST", "/v1/vector-index/rebuild", self._store(), on_progress)
+        return self.status()
+
+    def clear(self) -> None:
+        self._scope.call("DELETE", "/v1/vector-index", self._store(), repeatable=True)
+
+    def reembed(self, *, on_progress: OnProgress | None = None) -> int:
+        """After a change of embedder, give every store's texts new vectors, and say how many. Needs the admin key."""
+        return int(jobs.outcome(self._scope, "POST", "/api/v1/reembed", None, on_progress)["reembedded"])
+
+    def _store(self) -> dict[str, str]:
+        return given(memory_store_id=self._scope.sidecar_store_id())

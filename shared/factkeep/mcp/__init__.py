@@ -1,0 +1,1 @@
+"""The MCP server: the client's calls as tools for a model."""
