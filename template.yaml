@@ -73,7 +73,8 @@ Globals:
         FACTKEEP_EMBEDDER: !Ref Embedder
         FACTKEEP_MODEL_DIR: /opt/model
         POWERTOOLS_SERVICE_NAME: !Ref AWS::StackName
-        ORT_DISABLE_TELEMETRY: "1"  # onnxruntime
+        ORT_DISABLE_TELEMETRY: "1"  # onnxruntime reports to Microsoft otherwise
+        OPENBLAS_NUM_THREADS: "1"  # numpy starts threads otherwise, which only spin on one core
         # Empty means unset. `sam local` can override only what is declared here.
         AWS_ENDPOINT_URL: ""
 
@@ -482,6 +483,7 @@ Resources:
         - !GetAtt Allow.Outputs.Serve
         - !GetAtt Allow.Outputs.ReadFiles
         - !GetAtt Allow.Outputs.WriteFiles
+        - !GetAtt Allow.Outputs.DeleteFiles
         - !GetAtt Allow.Outputs.StartJobs
       Events:
         Http: {Type: HttpApi, Properties: {Method: POST, Path: "/v1/snapshot"}}

@@ -32,6 +32,7 @@ class Client:
         self.facts = {}
         self.outcomes = Counter()
         self.problems = []
+        self.job_ids = []
         self._api = api
         self._stores = stores
         self._name = f"client-{number}"
@@ -110,6 +111,8 @@ class Client:
             self.outcomes["dropped"] += 1
         else:
             self.outcomes["2xx" if response.is_success else str(response.status_code)] += 1
+            if response.status_code == 202:
+                self.job_ids.append(response.json()["job_id"])
             if response.is_success:
                 return response.json() if response.content else {}
             if response.status_code != 503 or "Retry-After" not in response.headers:

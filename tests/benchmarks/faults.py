@@ -27,9 +27,9 @@ from moto.server import DomainDispatcherApplication, create_backend_app
 from werkzeug.serving import make_server
 from werkzeug.wrappers import Request, Response
 
-from factkeep.embedding.bedrock import Titan
 from factkeep.local import postgres
 from tests.benchmarks.fault_clients import Client, problems_in_tables
+from tests.stack.services import titan_answer
 from tests.support.api import Api, ok
 from tests.support.servers import ServeProcess, reachable_folder
 
@@ -46,6 +46,7 @@ class FlakyAws:
         self.failing = set()
         self._random = random.Random(seed)
         self._moto = DomainDispatcherApplication(create_backend_app)
+        self._titan = Request.application(lambda request: titan_answer(request.get_data()))
         logging.getLogger("werkzeug").setLevel(logging.ERROR)
         server = make_server("127.0.0.1", 0, self._answer, threaded=True)
         self.url = f"http://127.0.0.1:{server.port}"
@@ -53,18 +54,12 @@ class FlakyAws:
 
     def _answer(self, environ, start_response):
         service = "embedder" if environ["PATH_INFO"].startswith("/model/") else "s3"
-        application = self._embed if service == "embedder" else self._moto
+        application = self._titan if service == "embedder" else self._moto
         if service in self.failing:
             if self._random.random() < 0.5:  # the work is done, and only its answer is lost
                 Response.from_app(application, environ, buffered=True)
             application = Response(status=self._random.choice([500, 503]))
         return application(environ, start_response)
-
-    @staticmethod
-    @Request.application
-    def _embed(request):
-        values = random.Random(request.get_data()).randbytes(Titan.dimensions)
-        return Response(json.dumps({"embedding": [value - 128 for value in values]}))
 
 
 class Faults:
@@ -129,20 +124,16 @@ def run_clients(clients, faults, calls, fault_count):
     return caused
 
 
-def finish_jobs(api):
-    """Wait for the jobs that are left, resume those that gave up in an outage, and count the latter."""
+def finish_jobs(api, job_ids):
+    """Wait for the jobs that clients were promised. Resume those that gave up in an outage, and count them."""
     resumed, give_up_at = 0, time.monotonic() + STALL_SECONDS
-    while jobs := [
-        job
-        for state in ("queued", "running", "failed")
-        for job in ok(api.get("/api/v1/jobs", params={"state": state}))["data"]
-    ]:
-        assert time.monotonic() < give_up_at, f"jobs did not finish: {jobs}"
-        for job in jobs:
-            if ok(api.get(f"/api/v1/jobs/{job['id']}"))["state"] == "failed":
-                ok(api.post(f"/api/v1/jobs/{job['id']}/resume"))
+    for job_id in job_ids:
+        while (job := ok(api.get(f"/api/v1/jobs/{job_id}")))["state"] != "succeeded":
+            assert time.monotonic() < give_up_at, f"a job did not finish: {job}"
+            if job["state"] == "failed":
+                ok(api.post(f"/api/v1/jobs/{job_id}/resume"))
                 resumed += 1
-        time.sleep(0.5)
+            time.sleep(0.2)
     return resumed
 
 
@@ -164,7 +155,7 @@ def run(calls, fault_count, seed):
             stores = [api.store_id, api.new_store(write_rule="cosine")]
             clients = [Client(api, stores, number, seed) for number in range(CLIENTS)]
             caused = run_clients(clients, faults, calls, fault_count)
-            resumed = finish_jobs(api)
+            resumed = finish_jobs(api, [job_id for client in clients for job_id in client.job_ids])
         finally:
             faults.server.stop()
         with postgres.running(folder / "data") as url:

@@ -111,7 +111,7 @@ def test_a_commit_whose_answer_is_lost_is_not_repeated_and_says_so(api, relay):
     result = add(api)
     relay.cuts_after = None
     assert_unavailable(result)
-    assert "may or may not" in result["body"]
+    assert json.loads(result["body"])["meta"] == {"outcome_unknown": True}
     sql("SELECT FROM stores WHERE id = %(id)s FOR UPDATE", id=api.store_id)  # waits for that commit
     assert contents(api.ledger()) == [FACT]
 

@@ -10,7 +10,7 @@ def pytest_collection_modifyitems():
         pytest.exit("These tests run what `sam build` made. Use `make stack-check`.")
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def deployment():
     with deployed() as deployment:
         yield deployment
@@ -18,10 +18,13 @@ def deployment():
 
 @pytest.fixture
 def admin(deployment):
-    """Whatever a test does through it, no function may fail on an S3 event or overstep its role."""
+    """Whatever a test does through it, no function may overstep its role or fail in the background."""
+    deployment.services.denied.clear()
     yield Api(deployment.url, deployment.admin_key)
     deployment.settle()
     assert not deployment.services.denied
+    # Only a bad file, which is the caller's fault, may fail a job.
+    assert not deployment.sql("SELECT kind, error FROM jobs WHERE (error ->> 'status')::int <> 400")
 
 
 @pytest.fixture

@@ -24,20 +24,20 @@ OWNER = "factkeep_owner"
 
 
 @contextmanager
-def deployed():
+def deployed(**parameters):
     with ExitStack() as cleanup:
-        yield Deployment(cleanup)
+        yield Deployment(cleanup, Stack(**parameters))
 
 
 class Deployment:
     """Everything up to and including the migration, as after `sam deploy`."""
 
-    def __init__(self, cleanup):
-        self.stack = Stack()
+    def __init__(self, cleanup, stack):
+        self.stack = stack
         functions = self.stack.functions()
         self.folder = cleanup.enter_context(reachable_folder())
         self.log = self.folder / "functions.log"
-        self.deliveries = []  # of S3 events: the function's name and a future
+        self.deliveries = []  # of S3 events: the function's name, the event and a future
         self._background = ThreadPoolExecutor(4)
 
         self.services = cleanup.enter_context(closing(Services(functions, self._deliver)))
@@ -71,6 +71,11 @@ class Deployment:
     def secret(self, name):
         return self.secrets.get_secret_value(SecretId=name)["SecretString"]
 
+    def sql(self, query, *parameters):
+        with psycopg.connect(self.superuser_url) as superuser:
+            cursor = superuser.execute(query, parameters or None)
+            return cursor.fetchall() if cursor.description else []
+
     def migrate(self, request_type, **fields):
         """Fire the custom resource, and return the headers and the body that CloudFormation would get."""
         answers = []
@@ -88,13 +93,13 @@ class Deployment:
 
     def settle(self):
         """Wait for every S3 event to be handled, those that the handlers cause included. Raises if one failed."""
-        for _, delivery in self.deliveries:
+        for *_, delivery in self.deliveries:
             delivery.result()
 
     def _deliver(self, event):
         for prefix, name in self.stack.triggers().items():
             if event["Records"][0]["s3"]["object"]["key"].startswith(prefix):
-                self.deliveries.append((name, self._background.submit(self.lambdas.invoke, name, event)))
+                self.deliveries.append((name, event, self._background.submit(self.lambdas.invoke, name, event)))
 
     def _generate_secrets(self):
         for stack in (self.stack, self.stack.nested("Database")):

@@ -51,6 +51,24 @@ class LoopbackServer(http.server.ThreadingHTTPServer):
         self.server_close()
 
 
+def environment_of(function):
+    code, *layers = function.folders
+    # Lambda unpacks every layer into /opt.
+    in_opt = {f"/opt/{entry.name}": str(entry) for layer in layers for entry in layer.iterdir()}
+    return {name: in_opt.get(value, value) for name, value in function.environment.items()} | {
+        "AWS_LAMBDA_FUNCTION_NAME": function.name,
+        "AWS_LAMBDA_LOG_GROUP_NAME": "FunctionLog",
+        "AWS_REGION": REGION,
+        "AWS_DEFAULT_REGION": REGION,
+        "AWS_ACCESS_KEY_ID": function.name,  # tells the stand-in for AWS whose role to apply
+        "AWS_SECRET_ACCESS_KEY": "test",
+        "AWS_EC2_METADATA_DISABLED": "true",
+        "AWS_CONFIG_FILE": os.devnull,
+        "PYTHONDONTWRITEBYTECODE": "1",
+        "PYTHONPATH": os.pathsep.join(map(str, [code, *(layer / "python" for layer in layers)])),
+    }
+
+
 class Instance:
     """One execution environment, with its own Runtime API."""
 
@@ -58,27 +76,9 @@ class Instance:
         self._function = function
         self._events, self._results = queue.Queue(), queue.Queue()
         self._api = LoopbackServer(self._answer)
-        self.ready = threading.Event()  # set once the handler is imported
-        code, *layers = function.folders
-        environment = {
-            "AWS_LAMBDA_RUNTIME_API": self._api.address,
-            "AWS_LAMBDA_FUNCTION_NAME": function.name,
-            "AWS_LAMBDA_LOG_GROUP_NAME": "FunctionLog",
-            "AWS_REGION": REGION,
-            "AWS_DEFAULT_REGION": REGION,
-            # The key's id tells the stand-in for AWS whose role to apply.
-            "AWS_ACCESS_KEY_ID": function.name,
-            "AWS_SECRET_ACCESS_KEY": "test",
-            "AWS_EC2_METADATA_DISABLED": "true",
-            "AWS_CONFIG_FILE": os.devnull,
-            "PYTHONDONTWRITEBYTECODE": "1",
-            "PYTHONPATH": os.pathsep.join(str(folder) for folder in [code, *(layer / "python" for layer in layers)]),
-        }
-        # Lambda unpacks every layer into /opt.
-        in_opt = {f"/opt/{entry.name}": str(entry) for layer in layers for entry in layer.iterdir()}
-        environment |= {name: in_opt.get(value, value) for name, value in function.environment.items()} | overrides
+        environment = environment_of(function) | overrides | {"AWS_LAMBDA_RUNTIME_API": self._api.address}
         command = [RUNTIME_PYTHON, "-m", "awslambdaric", function.handler]
-        self.process = subprocess.Popen(command, cwd=code, env=environment, stdout=log, stderr=log)
+        self.process = subprocess.Popen(command, cwd=function.folders[0], env=environment, stdout=log, stderr=log)
 
     def invoke(self, event):
         self._events.put(json.dumps(event).encode())
@@ -94,7 +94,6 @@ class Instance:
         if not path.endswith("/next"):
             self._results.put((path.endswith("/error"), body))
             return 202, {}, b""
-        self.ready.set()
         event = self._events.get()
         headers = {
             "Content-Type": "application/json",
@@ -120,15 +119,12 @@ class Lambdas:
         self._free = defaultdict(list)
         self._started = []
 
-    def start(self, name):
-        self._started.append(instance := Instance(self.functions[name], self._overrides, self._log))
-        return instance
-
     def invoke(self, name, event):
         try:
             instance = self._free[name].pop()
         except IndexError:
-            instance = self.start(name)
+            instance = Instance(self.functions[name], self._overrides, self._log)
+            self._started.append(instance)
         result = instance.invoke(event)
         self._free[name].append(instance)
         return result

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import random
 import re
 import threading
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from fnmatch import fnmatchcase
 from urllib.parse import quote_plus
 
 import boto3
+from moto.moto_api._internal.models import moto_api_backend
 from moto.server import DomainDispatcherApplication, create_backend_app
 from werkzeug.serving import make_server
 from werkzeug.wrappers import Request, Response
@@ -35,11 +37,18 @@ def covers(statement, call):
     )
 
 
+def titan_answer(request_body):
+    """What Bedrock would send, but with a random vector for each text. moto sends none."""
+    values = random.Random(request_body).randbytes(json.loads(request_body)["dimensions"])
+    return Response(json.dumps({"embedding": [value - 128 for value in values]}))
+
+
 class Services:
     def __init__(self, functions, on_object_created):
         self.allowed, self.denied = set(), set()
         self._functions = functions
         self._on_object_created = on_object_created
+        moto_api_backend.reset()  # its state belongs to the process
         self._moto = DomainDispatcherApplication(create_backend_app)
         logging.getLogger("werkzeug").setLevel(logging.ERROR)
         self._server = make_server("127.0.0.1", 0, Request.application(self._answer), threaded=True)
@@ -49,6 +58,14 @@ class Services:
     def client(self, service):
         keys = {"aws_access_key_id": OPERATOR, "aws_secret_access_key": "test"}
         return boto3.client(service, endpoint_url=self.url, region_name=REGION, **keys)
+
+    def unused_policies(self, name):
+        calls = [call for call in self.allowed.copy() if call.function == name]
+        return {
+            title
+            for title, statements in self._functions[name].policies.items()
+            if not any(item["Effect"] == "Deny" or covers(item, call) for item in statements for call in calls)
+        }
 
     def close(self):
         self._server.shutdown()
@@ -61,6 +78,8 @@ class Services:
         call = AwsCall(caller, *_action_and_resource(service, request))
         if caller != OPERATOR and not self._admit(call):
             return Response("<Error><Code>AccessDenied</Code></Error>", 403)
+        if service == "bedrock":
+            return titan_answer(body)
         again = Request.from_values(
             request.path, request.host_url, request.query_string.decode(), request.method, data=body
         )
@@ -93,6 +112,8 @@ class Services:
 def _action_and_resource(service, request):
     if service == "secretsmanager":
         return request.headers["X-Amz-Target"].replace(".", ":"), json.loads(request.get_data()).get("SecretId")
+    if service == "bedrock":
+        return "bedrock:InvokeModel", f"arn:aws:bedrock:{REGION}::foundation-model/{request.path.split('/')[2]}"
     assert service == "s3", f"a call to {service} has no endpoint"
     resource = f"arn:aws:s3:::{request.path[1:]}"
     if "list-type" in request.args:

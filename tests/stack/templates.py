@@ -47,7 +47,11 @@ class Function:
     folders: list[Path]  # its code, then its layers
     environment: dict[str, str]
     timeout: int
-    statements: list[dict]  # what its role allows, apart from AWS's policies for logs and network interfaces
+    policies: dict[str, list[dict]]  # its role's, apart from AWS's own for logs and network interfaces
+
+    @property
+    def statements(self):
+        return [statement for statements in self.policies.values() for statement in statements]
 
 
 class Stack:
@@ -101,14 +105,16 @@ class Stack:
         properties = self.properties(name)
         layers = [self.properties(layer)["Content"]["S3Key"] for layer in properties["Layers"]]
         role = self.properties(properties["Role"].removesuffix(".Arn"))
-        ours = [self.nested("Allow").properties(arn) for arn in role["ManagedPolicyArns"] if not arn.startswith("arn:")]
+        ours = [arn for arn in role["ManagedPolicyArns"] if not arn.startswith("arn:")]
+        policies = {policy: self.nested("Allow").properties(policy) for policy in ours}
+        policies |= {policy["PolicyName"]: policy for policy in role.get("Policies", [])}
         return Function(
             name,
             properties["Handler"],
             [BUILD / folder for folder in (properties["Code"]["S3Key"], *layers)],
             properties["Environment"]["Variables"],
             properties["Timeout"],
-            [item for policy in ours + role.get("Policies", []) for item in policy["PolicyDocument"]["Statement"]],
+            {title: policy["PolicyDocument"]["Statement"] for title, policy in policies.items()},
         )
 
     def resolve(self, value):

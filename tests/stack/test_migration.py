@@ -77,16 +77,14 @@ def test_a_warm_function_follows_a_changed_database_password(deployment, admin):
     login = json.loads(deployment.secret("ServiceSecret")) | {"password": "it's 100% new"}
     deployment.secrets.put_secret_value(SecretId="ServiceSecret", SecretString=json.dumps(login))
     assert by_hand(deployment) == {"Status": "SUCCESS"}
-    with psycopg.connect(deployment.superuser_url) as superuser:
-        superuser.execute("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'factkeep_service'")
+    deployment.sql("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'factkeep_service'")
     ok(admin.get("/api/v1/projects"))
 
 
 def test_routes_log_in_as_the_limited_role_whose_idle_sessions_end(deployment, admin):
     ok(admin.get("/api/v1/projects"))
-    with psycopg.connect(deployment.superuser_url) as superuser:
-        last = "SELECT usename FROM pg_stat_activity WHERE state = 'idle' ORDER BY state_change DESC"
-        assert superuser.execute(last).fetchone() == ("factkeep_service",)
+    latest = deployment.sql("SELECT usename FROM pg_stat_activity WHERE state = 'idle' ORDER BY state_change DESC")[0]
+    assert latest == ("factkeep_service",)
     with as_role(deployment, "ServiceSecret") as service:
         assert service.execute("SHOW idle_session_timeout").fetchone() == ("2min",)
 

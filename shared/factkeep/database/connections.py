@@ -3,7 +3,7 @@
 import contextlib
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import psycopg
@@ -80,21 +80,21 @@ def close_idle() -> None:
 
 def transaction() -> contextlib.AbstractContextManager[Transaction]:
     """Commits when the block ends, and rolls back if it raises. Never retried, so never applied twice."""
-    return _begun("BEGIN")
+    return _begun("BEGIN", _commit_changes)
 
 
 def reading() -> contextlib.AbstractContextManager[Transaction]:
     """A read-only transaction whose queries all see the same moment."""
-    return _begun("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+    return _begun("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", psycopg.Connection.commit)
 
 
 @contextlib.contextmanager
-def _begun(begin: str) -> Iterator[Transaction]:
+def _begun(begin: str, commit: Callable[[psycopg.Connection[Row]], None]) -> Iterator[Transaction]:
     with _translated_errors():
         connection = _begin_on_live_connection(begin)
         try:
             yield Transaction(connection)
-            _commit(connection)
+            commit(connection)
         except psycopg.errors.ReadOnlySqlTransaction:
             connection.close()  # after a failover it leads to the standby
             raise
@@ -125,12 +125,13 @@ def _begin(connection: psycopg.Connection[Row], begin: str) -> psycopg.Connectio
     return connection
 
 
-def _commit(connection: psycopg.Connection[Row]) -> None:
+def _commit_changes(connection: psycopg.Connection[Row]) -> None:
     try:
         connection.commit()
     except psycopg.OperationalError as error:
         raise DatabaseUnavailableError(
-            "the database went away before it confirmed this call; a change may or may not have been made"
+            "the database went away before it confirmed this call; a change may or may not have been made",
+            outcome_unknown=True,
         ) from error
 
 

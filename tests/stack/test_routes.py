@@ -1,0 +1,97 @@
+"""Every route of the built stack, called through SAM's gateway. The `admin` fixture fails on any refused AWS call."""
+
+import json
+
+import pytest
+
+from factkeep.local import template
+from tests.stack.rare_calls import RARE_CALLS, call, to_the_inbox
+from tests.stack.templates import BUILD
+from tests.support.api import Api, contents, ok
+from tests.support.samples import World
+
+ROUTES = [str(operation) for operation in template.operations()]
+
+
+def test_sam_and_the_local_server_read_the_same_routes(deployment):
+    assert deployment.stack.routes() == {str(operation): operation.function for operation in template.operations()}
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_a_route_works_with_its_role_and_needs_each_policy_of_it(deployment, admin, route):
+    answer = call(route, World(admin))
+    assert answer.is_success, (answer.text, deployment.services.denied)
+    for rare_call in RARE_CALLS.get(route, []):
+        rare_call(route, World(admin), deployment)
+    assert not deployment.services.unused_policies(deployment.stack.routes()[route])
+
+
+def test_a_file_in_the_inbox_fires_both_triggers_and_loads_once_however_often_it_is_announced(deployment, admin):
+    world, before = World(admin), len(deployment.deliveries)
+    to_the_inbox(None, world, deployment)
+    (first, event, _), (second, _, _) = deployment.deliveries[before:]
+    assert (first, second) == ("InboxHydrate", "JobsWorker")
+
+    deployment.lambdas.invoke(first, event)
+    deployment.lambdas.invoke(first, {"Service": "Amazon S3", "Event": "s3:TestEvent"})
+    deployment.settle()
+    assert ok(world.api.get("/api/v1/jobs"))["total"] == 1
+    assert contents(world.api.ledger()) == ["Ana keeps bees"]
+
+
+def test_the_model_in_the_layer_finds_a_fact_by_its_meaning(api):
+    for fact in ("drinks oolong tea", "prefers dark mode", "lives in Porto"):
+        api.add(fact)
+    found = ok(api.post("/v1/search", json={"query": "what colour theme does she like"}))
+    assert found["memories"][0]["content"] == "prefers dark mode"
+    assert "degraded" not in found
+
+
+def test_a_token_signed_by_one_function_is_taken_by_another(deployment, api):
+    token = ok(api.post("/api/v1/tokens", json={}))["token"]
+    ok(Api(deployment.url, token).get("/api/v1/memory-stores"))
+
+
+@pytest.mark.parametrize("asset", ["swagger-ui-bundle.js", "swagger-ui.css"])
+def test_swagger_ui_comes_whole_from_its_layer(admin, asset):
+    expected = (BUILD / "SwaggerLayer/python/swagger_ui/static" / asset).read_text(encoding="utf-8")
+    assert admin.get(f"/docs/{asset}").text == expected
+
+
+def test_the_timer_reaches_every_route_in_the_network_and_leaves_the_database_asleep(deployment):
+    stack = deployment.stack
+    (target,) = stack.properties("DeploymentKeepActiveTimer")["Targets"]
+    event = json.loads(target["Input"].replace(stack.output("Url"), deployment.url))
+    deployment.settle()
+    deployment.sql("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename LIKE 'factkeep%'")
+    connections = deployment.relay.connections
+    statuses = deployment.lambdas.invoke("DeploymentKeepActive", event)
+    private = {route for route, name in stack.routes().items() if "VpcConfig" in stack.properties(name)}
+    assert {route for route, status in statuses.items() if status == 401} == private - {"GET /v1/health"}
+    assert statuses["GET /v1/health"] == 200
+    assert deployment.relay.connections == connections
+
+
+def test_metrics_carry_what_the_alarms_watch_and_the_log_holds_no_secret(deployment, admin, api):
+    api.add("The vault code is QX7731")
+    deployment.sql("REVOKE SELECT ON stores FROM factkeep_service")
+    fault = api.get("/api/v1/memory-stores")
+    deployment.sql("GRANT SELECT ON stores TO factkeep_service")
+    assert fault.status_code == 500
+    assert World(admin).failed_job_id
+    deployment.settle()
+
+    log = deployment.log.read_text()
+    metrics = [json.loads(line) for line in log.splitlines() if line.startswith('{"_aws"')]
+    published = {
+        (group["Namespace"], metric["Name"], *((name, line[name]) for name in group["Dimensions"][0]))
+        for line in metrics
+        for group in line["_aws"]["CloudWatchMetrics"]
+        for metric in group["Metrics"]
+    }
+    alarms = deployment.stack.nested("Alarms")
+    for alarm in map(alarms.properties, alarms.names("AWS::CloudWatch::Alarm")):
+        dimensions = [(dimension["Name"], dimension["Value"]) for dimension in alarm["Dimensions"]]
+        assert alarm["Namespace"].startswith("AWS/") or ("Factkeep", alarm["MetricName"], *dimensions) in published
+    for secret in ("QX7731", api.key, deployment.admin_key, json.loads(deployment.secret("ServiceSecret"))["password"]):
+        assert secret not in log
