@@ -53,7 +53,7 @@ class World:
 
     def path_parameter(self, name, path):
         if name == "asset":
-            return "start.js" if path.startswith("/docs") else "console.css"
+            return "start.js" if path.startswith("/docs") else "icon.svg"
         if name in ("memory_store_id", "project_id"):
             return (self.in_store | self.in_project)[name]
         return getattr(self, "failed_job_id" if name == "job_id" else name)
