@@ -3,24 +3,24 @@
 from dataclasses import replace
 
 from factkeep.guard import opposites, slots, verdict
-from factkeep.guard.lexicon import grammar, relations
+from factkeep.guard.lexicon import grammar, nouns, relations
 from factkeep.guard.predicate import Clause
 from factkeep.guard.repeats import determiners_conflict, inverted
 from factkeep.guard.slots.slot import commensurable
 from factkeep.guard.statement import Statement
-from factkeep.guard.tokens import Token, differing, keys, word
+from factkeep.guard.tokens import MOMENTS, Token, differing, keys, word
 from factkeep.guard.verdict import Verdict
 
 _MAIN_LINKS = grammar.COORDINATORS | {"", grammar.REPORTED}
 
 
 def judge(stored: Statement, incoming: Statement) -> Verdict:
-    """ "Changed" or "distinct", for two texts that are not repeats."""
+    """Changed or distinct, for two texts that are not repeats."""
     if not grammar.NON_EXCLUSIVE.isdisjoint(stored.words | incoming.words):
         return verdict.NOT_EXCLUSIVE
-    if (stored.language == "en") != (incoming.language == "en") or determiners_conflict(stored, incoming):
+    if determiners_conflict(stored, incoming):
         return verdict.UNCLEAR
-    if stored.language != "en" and _differ_by_not(stored, incoming):
+    if (stored.language, incoming.language) != ("en", "en") and _differ_by_not(stored, incoming):
         return verdict.NEGATED
     if len(stored.clauses) != len(incoming.clauses):
         return verdict.UNCLEAR
@@ -48,7 +48,7 @@ def _whole(clause: Clause) -> tuple[object, ...]:
 
 
 def _sets_scene(clause: Clause) -> bool:
-    """ "Ana bought a coat. It is red" may be said of two coats."""
+    """Two coats may be meant by "Ana bought a coat. It is red" and "... It is blue"."""
     if clause.link not in _MAIN_LINKS or not clause.rest:
         return False
     return clause.tense == "past" or (clause.verb != "be" and clause.rest[0].article == "a")
@@ -66,7 +66,7 @@ def _differ_by_not(stored: Statement, incoming: Statement) -> bool:
 
 
 def _moves_threshold(old: Clause, new: Clause) -> bool:
-    """ "Orders over $50 ship free": a limit is no label, even in a subject or a condition."""
+    """A limit is no label, even in a subject or a condition: "orders over $50 ship free"."""
     if (old.verb, _frame(old)) != (new.verb, _frame(new)):
         return False
     before, after = ([*clause.subject, word(clause.verb), *clause.rest] for clause in (old, new))
@@ -81,7 +81,7 @@ def _judge_clause(old: Clause, new: Clause, updated: bool) -> Verdict:
         return verdict.UNCLEAR
     if keys(old.subject) != keys(new.subject):
         return _judge_holder(old, new, updated)
-    if _is_indefinite(old.subject) and old.verb != "cost":
+    if (_is_indefinite(old.subject) or _is_indefinite(new.subject)) and old.verb != "cost":
         return verdict.NOT_EXCLUSIVE
     if bool(old.negator) != bool(new.negator):
         return verdict.NEGATED if opposites.negates(old, new) else verdict.UNCLEAR
@@ -109,17 +109,20 @@ def _judge_predicate(old: Clause, new: Clause, updated: bool) -> Verdict:
         return verdict.REVERSED
     if old.verb != new.verb:
         return verdict.UNCLEAR
-    if old.tense != "present" and old.action != "bear":
+    is_past = old.tense != "present" or not grammar.PAST_ADVERBS.isdisjoint(keys(old.rest))
+    if is_past and old.action not in relations.STANDING:
         return verdict.PAST_EVENTS
+    if not grammar.ONE_OF_SEVERAL.isdisjoint(token.text for token in old.subject):
+        return verdict.NOT_EXCLUSIVE
     return slots.judge(old, new, updated)
 
 
 def _judge_holder(old: Clause, new: Clause, updated: bool) -> Verdict:
-    """ "Ana is the team lead", then "Ben is now the team lead": the subject is the value."""
+    """The subject is the value in "Ana is the team lead", then "Ben is now the team lead"."""
     turned_old, turned_new = inverted(old), inverted(new)
     if turned_old and turned_new and keys(old.rest) == keys(new.rest):
-        sole = updated or any(token.key in relations.UNIQUE_MODIFIERS for token in old.rest)
-        if sole and not relations.ROLES.isdisjoint(keys(old.rest)):
+        sole = updated or any(token.key in nouns.UNIQUE_MODIFIERS for token in old.rest)
+        if sole and not nouns.ROLES.isdisjoint(keys(old.rest)):
             return _judge_clause(turned_old, turned_new, updated)
     return verdict.OTHER_SUBJECT
 
@@ -130,8 +133,8 @@ def _as_state(old: Clause, new: Clause) -> tuple[Clause, Clause] | None:
     if target is None:
         return None
     if earlier := _target(old):
-        # Someone who moved to Rome and then to Oslo did both.
-        if earlier[0].kind == "word":
+        # A fever that rose to 39 and then to 40 did both. Only an appointment forgets where it was moved before.
+        if earlier[0].kind not in MOMENTS:
             return None
         old = Clause(old.link, old.subject, "be", [word("at"), *earlier])
     rest = old.complement

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from factkeep.guard import corrections, verdict
+from factkeep.guard import corrections, spelling, verdict
 from factkeep.guard.repeats import repeats
 from factkeep.guard.statement import Statement
 from factkeep.guard.verdict import Verdict
@@ -13,7 +13,6 @@ from factkeep.guard.verdict import Verdict
 MIN_SIMILARITY = 0.4
 # A longer text is a document, not one fact: only an equal text repeats it, and none corrects it.
 MAX_CHARACTERS = 600
-
 
 _LONG_WORD = re.compile("[a-z]{4,}")
 _MOST_NEW_WORDS = 5
@@ -34,6 +33,7 @@ def compare(stored: str, incoming: str, similarity: float | None) -> Verdict:
         return verdict.TOO_LONG
     if _too_unlike(stored, incoming):
         return verdict.UNRELATED
+    stored, incoming = spelling.settle_pounds(stored, incoming)
     old, new = Statement.of(stored), _parse_incoming(incoming)
     if not old.tokens or not new.tokens:
         return verdict.UNRELATED

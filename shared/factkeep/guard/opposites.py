@@ -1,6 +1,6 @@
 """Predicates that contradict each other: by negation, by an opposite word, or by a reversed preference."""
 
-from factkeep.guard.lexicon import grammar, relations
+from factkeep.guard.lexicon import contrasts, grammar
 from factkeep.guard.predicate import Clause
 from factkeep.guard.tokens import Token, differing, keys, word
 
@@ -13,9 +13,10 @@ def _memberships(groups: list[list[str]]) -> dict[str, set[int]]:
     return index
 
 
-_STATES = _memberships(relations.STATES)
-_VERBS = _memberships(relations.OPPOSITE_VERBS)
-_ALTERNATIVES = _memberships(relations.ALTERNATIVES)
+_LONGEST_PREFERENCE = 24
+_STATES = _memberships(contrasts.STATES)
+_VERBS = _memberships(contrasts.OPPOSITE_VERBS)
+_ALTERNATIVES = _memberships(contrasts.ALTERNATIVES)
 
 
 def _share_group(index: dict[str, set[int]], one: str, other: str) -> bool:
@@ -58,7 +59,7 @@ def _opposite_states(old: Clause, new: Clause) -> bool:
         return False
     if old.tense == "present" and len(before) == len(after) == 1 and keys(old.subject[-1:]) == ["status"]:
         return before[0].key != after[0].key
-    if before[0].key == after[0].key and old.action in relations.SWITCHING:
+    if before[0].key == after[0].key and old.action in contrasts.SWITCHING:
         before, after = before[1:], after[1:]
     if before and after and before[0].key == after[0].key == "to":
         before, after = before[1:], after[1:]
@@ -76,8 +77,8 @@ def _opposite_states(old: Clause, new: Clause) -> bool:
 
 def _is_negated_by_prefix(one: str, other: str) -> bool:
     plain, negated = sorted((one, other), key=len)
-    is_prefixed = negated.endswith(plain) and negated.removesuffix(plain) in relations.NEGATING_PREFIXES
-    return is_prefixed and len(plain) > 2 and negated not in relations.FALSE_NEGATIONS
+    is_prefixed = negated.endswith(plain) and negated.removesuffix(plain) in contrasts.NEGATING_PREFIXES
+    return is_prefixed and len(plain) > 2 and negated not in contrasts.FALSE_NEGATIONS
 
 
 def are_exclusive_states(one: str, other: str) -> bool:
@@ -89,7 +90,7 @@ def are_alternatives(one: str, other: str) -> bool:
 
 
 def reverses_preference(old: Clause, new: Clause) -> bool:
-    """ "Tea over coffee", then "coffee over tea"."""
+    """As in "tea over coffee", then "coffee over tea"."""
     liking = old.verb in ("like", "love") and ("over" in keys(old.rest) or "better" in keys(old.rest))
     if not (old.verb == "prefer" or "rather" in old.adverbs or liking or "instead" in keys(old.rest)):
         return False
@@ -97,9 +98,9 @@ def reverses_preference(old: Clause, new: Clause) -> bool:
         return False
     before, after = _compared(old), _compared(new)
     start, end = differing(before, after)
-    if sorted(before) != sorted(after) or len(before) > relations.LONGEST_PREFERENCE:
+    if sorted(before) != sorted(after) or len(before) > _LONGEST_PREFERENCE:
         return False
-    for link in (at for at, key in enumerate(before) if key in relations.PREFERENCE_LINKS):
+    for link in (at for at, key in enumerate(before) if key in contrasts.PREFERENCE_LINKS):
         for first in range(min(start + 1, link)):
             for last in range(max(len(before) - end, link + 2), len(before) + 1):
                 if (
@@ -112,5 +113,5 @@ def reverses_preference(old: Clause, new: Clause) -> bool:
 
 def _compared(clause: Clause) -> list[str]:
     """The compared things, with the verb of "would rather walk than drive"."""
-    compared = [token.key for token in clause.rest if token.text not in relations.PREFERRING and token.text != "of"]
+    compared = [token.key for token in clause.rest if token.text not in contrasts.PREFERRING and token.text != "of"]
     return [clause.verb, *compared] if "rather" in clause.adverbs else compared

@@ -174,8 +174,18 @@ def _normalise_infinitives(clause: Clause) -> None:
             rest[at] = replace(token, key=f"{synonyms.VERBS.get(form.base, form.base)}-ing", kind="activity")
     if clause.verb in ("prefer", "want") and len(rest) > 1 and rest[0].key.removesuffix("-ing") in verb_lists.LIGHT:
         del rest[0]
+    if clause.verb in ("prefer", "want"):
+        _drop_to_be(clause.rest)
     if clause.verb == "prefer":
         _normalise_comparison(clause)
+
+
+def _drop_to_be(rest: list[Token]) -> None:
+    """Read "wants letters to be sent" as "wants letters sent"."""
+    for at in range(1, len(rest) - 2):
+        if (rest[at].text, rest[at + 1].text) == ("to", "be"):
+            del rest[at : at + 2]
+            return
 
 
 def _normalise_comparison(clause: Clause) -> None:

@@ -89,7 +89,7 @@ def _read_value(lower: list[str], at: int, cased: list[str], earlier: list[Token
 
 
 def _read_indefinite(lower: list[str], at: int, cased: list[str], earlier: list[Token]) -> tuple[Token, int] | None:
-    """ "A day" is a rate after an amount ("two pills a day"), and one day after a preposition."""
+    """The words "a day" are a rate after an amount ("two pills a day"), and one day after a preposition."""
     unit = lower[at + 1]
     if unit not in measures.RATES:
         return numbers.read_amount(lower, at, cased)

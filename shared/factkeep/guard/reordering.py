@@ -60,7 +60,7 @@ def opens_phrase(tokens: list[Token], at: int) -> bool:
 
 
 def _compounds(tokens: list[Token]) -> Moves:
-    """ "The owner of the shop" as "the shop's owner"."""
+    """Read "the owner of the shop" as "the shop's owner"."""
     for at, token in enumerate(tokens):
         if token.key in _NOUN_LINKS:
             start, end = _noun_start(tokens, at), _noun_end(tokens, at + 1)
@@ -70,7 +70,7 @@ def _compounds(tokens: list[Token]) -> Moves:
 
 
 def _datives(tokens: list[Token]) -> Moves:
-    """ "Owes $50 to Ana" as "owes Ana $50", however long the object."""
+    """Read "owes $50 to Ana" as "owes Ana $50", however long the object."""
     verb = next((at for at, token in enumerate(tokens) if token.kind == "verb"), len(tokens))
     for at in range(verb + 2, len(tokens)):
         if tokens[at].key == "to":
@@ -88,7 +88,7 @@ def _frequency_moves(tokens: list[Token]) -> Moves:
 
 
 def _same_phrases(one: list[Token], other: list[Token]) -> bool:
-    """ "On Monday at the clinic" and "at the clinic on Monday"."""
+    """Read "on Monday at the clinic" as "at the clinic on Monday"."""
     (head, phrases), (other_head, other_phrases) = _phrases(one), _phrases(other)
     roles = [phrase[0].key if phrase[0].kind == "word" else phrase[0].kind for phrase in phrases]
     # Two phrases of one kind, or a list, pair up with their neighbours: "from Rome on Monday to Oslo on Friday".
@@ -114,14 +114,16 @@ def _phrases(tokens: list[Token]) -> tuple[list[Token], list[list[Token]]]:
 
 
 def _same_list(one: list[Token], other: list[Token]) -> bool:
-    """ "Milk, eggs and bread" in any order."""
+    """Read "milk, eggs and bread" in any order."""
     return _list_items(one) is not None and _list_items(one) == _list_items(other)
 
 
 def _list_items(tokens: list[Token]) -> tuple[list[str], list[list[str]], list[str]] | None:
     last = max((at for at, token in enumerate(tokens) if token.key in ("and", "or")), default=0)
     start, end = _noun_start(tokens, last), _noun_end(tokens, last + 1)
-    if start == last:
+    verbs = [at for at, token in enumerate(tokens) if token.kind == "verb"]
+    # Between two verbs, "and" joins clauses: "Ana manages Ben and Cy manages Dee".
+    if start == last or (verbs and verbs[0] < last < verbs[-1]):
         return None
     items: list[list[str]] = [[]]
     for token in tokens[start:last]:
@@ -133,8 +135,9 @@ def _list_items(tokens: list[Token]) -> tuple[list[str], list[list[str]], list[s
 
 def _swaps(tokens: list[Token]) -> Moves:
     """Two parallel parts trade places around their "and": "tea at home and coffee at work"."""
-    for at, token in enumerate(tokens):
-        if token.key not in ("and", "or", "but"):
+    for at, token in enumerate(tokens[:-1]):
+        # Instructions are followed in their order.
+        if token.key not in ("and", "or", "but") or tokens[0].kind == tokens[at + 1].kind == "verb":
             continue
         end = next((n for n in range(at + 1, len(tokens)) if tokens[n].key in _CLAUSE_ENDS), len(tokens))
         right = tokens[at + 1 : end]

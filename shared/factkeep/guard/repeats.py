@@ -126,7 +126,7 @@ def _active(clause: Clause) -> Clause | None:
 
 
 def inverted(clause: Clause) -> Clause | None:
-    """ "Ana is the owner" as "the owner is Ana". "Cats are pets" cannot be turned: it has no definite side."""
+    """Read "Ana is the owner" as "the owner is Ana". "Cats are pets" cannot be turned: it has no definite side."""
     if clause.verb != "be" or clause.passive or not clause.rest or not clause.subject:
         return None
     sides = (clause.subject, clause.rest)

@@ -27,6 +27,8 @@ _RANGE = re.compile(r"([0-9]{1,2}(?::[0-9]{2})?(?:[ap]m)?)-([0-9]{1,2}(?::[0-9]{
 _CLITIC = re.compile(r"(.+?)(n't|'re|'m|'ve|'ll|'d|'s|')", re.IGNORECASE)
 _ELISION = re.compile(r"([ldnsj]'|qu'|un'|dell'|jusqu')(\w\w.*)", re.IGNORECASE)
 _INITIALS = re.compile(r"(?:[^\W\d]\.)+[^\W\d]")
+_POUNDS = re.compile(r"\bpounds?\b")
+_POUND_SIGN = re.compile(r"£|GBP|(?<![a-z])lbs?\b")
 _NUMBER_WORDS = measures.CARDINALS.keys() | measures.ORDINALS.keys()
 _SUFFIXES = {"am", "pm", "a.m", "p.m", "k", "bn", "b"}
 
@@ -77,12 +79,23 @@ def _split_number(chunk: str) -> tuple[str, ...]:
         is_label = len(suffix) == 1 and suffix not in "gmlhkKLM" and len(number) < 3
         if not is_label and (suffix.lower() in measures.UNITS or suffix.lower() in _SUFFIXES):
             return number, suffix.replace(".", "")
+    if chunk.endswith("x") and chunk[:-1].isdecimal():
+        return chunk[:-1], "times"
     if match := _RANGE.fullmatch(chunk.lower()):
         return (*_split_number(match[1]), "to", *_split_number(match[2]))
     first, _, rest = chunk.partition("-")
     if rest[:1].isalpha() and (first.isdigit() or first.lower() in _NUMBER_WORDS):
         return (first, *rest.split("-"))
     return (chunk,)
+
+
+def settle_pounds(stored: str, incoming: str) -> tuple[str, str]:
+    """Pounds are money or weight: spell them as the other text does."""
+    both = f"{stored} {incoming}"
+    if "pound" not in both or not (match := _POUND_SIGN.search(both)):
+        return stored, incoming
+    unit = "lb" if match[0].startswith("lb") else "gbp"
+    return _POUNDS.sub(unit, stored), _POUNDS.sub(unit, incoming)
 
 
 def phrase_table(spellings: Mapping[str, str]) -> PhraseTable:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from factkeep.guard import foreign, reading, spelling, verbs
-from factkeep.guard.lexicon import grammar, relations, synonyms
+from factkeep.guard.lexicon import grammar, nouns, synonyms
 from factkeep.guard.lexicon import verbs as verb_lists
 from factkeep.guard.predicate import Clause, parse_clause
 from factkeep.guard.tokens import Token, word
@@ -55,7 +55,6 @@ def _defer_opening(tokens: list[Token]) -> list[Token]:
         return tokens
     for token in tokens[:end]:
         token.fronted = True
-    tokens[end].after_comma = False
     return tokens[end:stop] + tokens[:end] + tokens[stop:]
 
 
@@ -103,7 +102,7 @@ def _supply_copula(link: str, tokens: list[Token], verb_at: int | None) -> tuple
             if tokens[at].text == "'s" and _opens_predicate(tokens[at + 1 :]):
                 return link, [*tokens[:at], word("is"), *tokens[at + 1 :]], at
     colon = next((at for at, token in enumerate(tokens) if token.text in (":", "=")), 0)
-    if colon and tokens[colon - 1].text in relations.ATTRIBUTES and not verb_at:
+    if colon and tokens[colon - 1].text in nouns.ATTRIBUTES and not verb_at:
         return link, [*tokens[:colon], word("is"), *tokens[colon + 1 :]], colon
     return link, tokens, verb_at
 

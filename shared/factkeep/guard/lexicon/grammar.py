@@ -40,6 +40,9 @@ NON_EXCLUSIVE = words("""
     also too another additional additionally extra again sometimes occasionally often some many several few might may
     could maybe perhaps or either ?
 """)
+# They pick one of several things, or one of several past occasions.
+ONE_OF_SEVERAL = words("other former previous ex")
+PAST_ADVERBS = words("yesterday ago")
 # After one of these, the last word is compared letter for letter.
 SECRETS = words("password passphrase passcode token secret username")
 # With one of these, the order of a list is part of the fact.
@@ -59,9 +62,9 @@ JOINED = words("no_longer up_to at_least in_stock out_of_stock in_person on_site
 PHRASES = to_first("""
     no_longer | up_to at_most no_more_than not_more_than a_maximum_of | at_least a_minimum_of no_less_than
     over more_than greater_than in_excess_of | under less_than fewer_than | before prior_to ahead_of
-    to in_order_to so_as_to | because_of due_to_the_fact owing_to on_account_of as_a_result_of | instead_of rather_than
+    to in_order_to so_as_to | due_to because_of owing_to on_account_of as_a_result_of | instead_of rather_than
     and as_well_as | several a_few | many a_lot_of lots_of | near close_to | beside next_to | by no_later_than
-    now right_now at_the_moment at_present these_days from_now_on | anymore any_more any_longer | if in_case
+    now right_now at_the_moment at_present these_days from_now_on for_now | anymore any_more any_longer | if in_case
     when as_soon_as | free free_of_charge at_no_cost | remotely from_home | so so_that | until up_until | 1_times once
     2_times twice | 3_times thrice | 12 a_dozen one_dozen | 6 half_a_dozen | 30_minutes half_an_hour a_half_hour
     90_minutes an_hour_and_a_half | 15_minutes a_quarter_of_an_hour | daily every_day each_day per_day /_day
@@ -75,7 +78,9 @@ PHRASES = to_first("""
     kph km_/_h kilometers_per_hour kilometres_per_hour | sqm square_meters square_metres | sqft square_feet sq_ft
     years_old years_of_age year_old | phone_number telephone_number | cellphone cell_phone mobile_phone
     birthdate date_of_birth birth_date | postcode zip_code postal_code | gp general_practitioner family_doctor
-    wifi wi_fi | street st | avenue ave | road rd | apartment apt
+    wifi wi_fi | usually tends_to tend_to | mother mom mum | father dad | grandmother grandma granny
+    grandfather grandpa | native_language mother_tongue first_language | needs is_in_need_of | text text_message
+    street st | avenue ave | road rd | apartment apt
     must has_to have_to needs_to need_to is_required_to are_required_to | can is_able_to are_able_to
     can_not is_unable_to are_unable_to is_not_able_to | on_time on_schedule | wants would_like | doctor dr | on upon
     broken out_of_order out_of_service | rose_to went_up_to | risen_to gone_up_to | fell_to went_down_to

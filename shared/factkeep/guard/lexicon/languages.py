@@ -6,7 +6,7 @@ In each group the first member is the gloss and the rest are its foreign spellin
 from factkeep.guard.lexicon import words
 
 _SPANISH = """
-    the el la los las | a un una | not no ya_no | never nunca | now ahora | and y | or o | but pero | if si
+    the el la los las | a un una | not no ya_no | never nunca | now ahora ya | and y | or o | but pero | if si
     when cuando | that que | because porque | also también | some algunos algunas a_veces | of de del | in en
     at a_las a_la | to a al | with con | without sin | for para | until hasta | every cada todos_los todas_las
     is es está | are son están | was fue era estaba ha han ayer | costs cuesta cuestan | has tiene tienen | lives vive
@@ -69,14 +69,14 @@ _GERMAN = """
     some manche einige manchmal | of von des | in im | at um | on am | with mit | without ohne | for für | until bis
     every jeden jede jedes | is ist findet | - statt | are sind | was war waren wurde wurden gestern
     costs kostet kosten beträgt | lives wohnt lebt | works_at arbeitet_bei | takes nimmt | starts beginnt | ends endet
-    opens öffnet | closes schließt | leaves fährt | weighs wiegt | pays zahlt | lasts dauert | needs braucht benötigt
-    open geöffnet offen | closed geschlossen | due fällig | o'clock uhr | 2 zwei | 3 drei | 4 vier | 5 fünf | 6 sechs
-    7 sieben | 8 acht | 9 neun | 10 zehn | 12 zwölf | 15 fünfzehn | 20 zwanzig | 30 dreißig | times mal
-    2_times zweimal | 3_times dreimal | days tage tagen | weeks wochen | months monate monaten | years jahre jahren
-    hours stunden | minutes minuten | percent prozent | daily täglich pro_tag | monthly monatlich pro_monat im_monat
-    monday montag | tuesday dienstag | wednesday mittwoch | thursday donnerstag | friday freitag | saturday samstag
-    sunday sonntag | january januar | february februar | march märz | may mai | june juni | july juli | october oktober
-    december dezember
+    opens öffnet | closes schließt | leaves fährt geht | weighs wiegt | pays zahlt | lasts dauert
+    needs braucht benötigt | open geöffnet offen | closed geschlossen | due fällig | o'clock uhr | 2 zwei | 3 drei
+    4 vier | 5 fünf | 6 sechs | 7 sieben | 8 acht | 9 neun | 10 zehn | 12 zwölf | 15 fünfzehn | 20 zwanzig | 30 dreißig
+    times mal | 2_times zweimal | 3_times dreimal | days tage tagen | weeks wochen | months monate monaten
+    years jahre jahren | hours stunden | minutes minuten | percent prozent | daily täglich pro_tag
+    monthly monatlich pro_monat im_monat | monday montag | tuesday dienstag | wednesday mittwoch | thursday donnerstag
+    friday freitag | saturday samstag | sunday sonntag | january januar | february februar | march märz | may mai
+    june juni | july juli | october oktober | december dezember
 """
 _DUTCH = """
     the de het | a een | not niet niet_meer geen | never nooit | now nu | and en | or of | but maar | if als

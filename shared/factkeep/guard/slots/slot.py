@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from factkeep.guard.lexicon import grammar, relations
+from factkeep.guard.lexicon import grammar, nouns
 from factkeep.guard.predicate import Clause
 from factkeep.guard.tokens import MOMENTS, Token, differing, keys, word
 
 BREAKS = grammar.PREPOSITIONS | grammar.COORDINATORS
+_THINGS = nouns.LOCATED | nouns.ATTRIBUTES | nouns.MEASURES
 
 
 @dataclass
@@ -64,15 +65,22 @@ class Slot:
         """The subject's main noun."""
         subject = self.clause.subject
         end = next((at for at, token in enumerate(subject) if token.text in grammar.PREPOSITIONS), len(subject))
-        nouns = [token for token in subject[:end] if token.kind == "word" and len(token.text) > 1]
+        named = [token for token in subject[:end] if token.kind == "word" and len(token.text) > 1]
         # In "container Alpha" the name only labels the noun.
-        common = [token for token in nouns[:1] + [noun for noun in nouns if not noun.capital] if token.text != "'s"]
+        common = [token for token in named[:1] + [noun for noun in named if not noun.capital] if token.text != "'s"]
         return common[-1].key if common else ""
 
     @property
     def is_about_person(self) -> bool:
         is_name = all(token.capital and token.kind == "word" and not token.article for token in self.clause.subject)
-        return self.head in relations.PERSONS or (is_name and self.head not in relations.EVENTS)
+        return self.head in nouns.PERSONS or (is_name and self.head not in _THINGS)
+
+    @property
+    def has_generic_subject(self) -> bool:
+        """A bare plural, as in "smoke alarms are in room 5", has members in other places and on other days."""
+        subject = self.clause.subject
+        is_bare = bool(subject) and not subject[0].article and grammar.DETERMINERS.isdisjoint(keys(subject))
+        return is_bare and self.head.endswith("s") and self.head not in nouns.EVENTS and len(subject) > 1
 
     def holds_like_values(self) -> bool:
         return len(self.old) == len(self.new) and all(commensurable(one, other) for one, other in self.pairs)

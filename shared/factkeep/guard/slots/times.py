@@ -1,12 +1,13 @@
 """A new time replaces the old one where it places one event, not where it says when something else holds."""
 
-from factkeep.guard.lexicon import grammar, relations
+from factkeep.guard.lexicon import grammar, nouns, relations
 from factkeep.guard.slots.slot import Slot
 from factkeep.guard.tokens import MOMENTS
 
 # One daily act this far from another may be a second one: a pill at 8:00 and at 20:00.
 _OTHER_OCCASION_HOURS = 4
 _DEADLINES = frozenset({"until", "by", "before", "through", "since"})
+_PUNCTUALITY = frozenset({"early", "late"})
 _BEFORE_HOURS = frozenset({"at", "on", "for", "from", "to", "around", "about", "between", "after", ""})
 
 
@@ -44,7 +45,7 @@ def _hour_moves(slot: Slot) -> bool:
     if slot.previous.text not in _BEFORE_HOURS and slot.previous.kind not in MOMENTS:
         return False
     subject = slot.clause.subject
-    if len(subject) == 1 and subject[0].text in relations.TIMETABLED and not subject[0].article:
+    if len(subject) == 1 and subject[0].text in nouns.TIMETABLED and not subject[0].article:
         return False
     if slot.clause.action in relations.BOUNDING or (slot.clause.verb == "be" and not slot.clause.passive):
         return True
@@ -66,9 +67,12 @@ def _day_moves(slot: Slot) -> bool:
     between = [token for token in slot.before if token.kind not in MOMENTS and token.text not in relations.DATE_LEADS]
     if clause.verb == "be" and not clause.passive:
         is_due = bool(slot.before) and slot.before[0].text == "due"
-        is_timetable = has_hour and slot.head in relations.ATTRIBUTES
-        return is_due or not (between or is_timetable or slot.head in relations.PERSONS)
-    if day.kind == "weekday" and (has_hour or clause.action == "close"):
+        is_timetable = has_hour and slot.head in nouns.ATTRIBUTES
+        is_calendar = slot.has_generic_subject and day.kind == "date"
+        return is_due or not (between or is_timetable or is_calendar or slot.head in nouns.PERSONS)
+    if day.kind == "weekday" and (
+        has_hour or clause.action == "close" or _PUNCTUALITY & {token.text for token in others}
+    ):
         return False
     return _is_single_event(slot, has_object=bool(between))
 
@@ -77,9 +81,17 @@ def _is_single_event(slot: Slot, has_object: bool) -> bool:
     clause, day = slot.clause, slot.old[0]
     is_month, is_habit = day.key.endswith("-"), day.kind == "weekday" and day.key.endswith("s")
     if clause.action in relations.TRAVELLING and not is_habit:
+        if slot.is_about_person and clause.action in ("fly", "travel") and not _is_near(slot):
+            return False
         return not has_object or (not is_month and (day.kind == "date" or bool(clause.gerund or clause.modal)))
     if clause.action in relations.ONCE_ONLY:
         return not has_object or not is_habit
     # "Is collected on Mondays" is a fixed round; "delivers on Mondays" is one of the days that it can.
     is_round = clause.passive or clause.action in ("meet", "come") or not is_habit
     return clause.action in relations.RECURRING and is_round and not (has_object or is_month)
+
+
+def _is_near(slot: Slot) -> bool:
+    """A journey months away from the stored one is likelier a second journey."""
+    months = [side[0].key.split("-")[1:2] for side in (slot.old, slot.new)]
+    return not all(month and month[0].isdecimal() for month in months) or abs(int(months[0][0]) - int(months[1][0])) < 2
