@@ -44,7 +44,7 @@ def _too_unlike(stored: str, incoming: str) -> bool:
     """Spare the parse where more words differ than any accepted rewording or new value accounts for."""
     old, new = _long_words(stored), _long_words(incoming)
     shared = len(old & new)
-    return max(len(old), len(new)) - shared > min(_MOST_NEW_WORDS, shared + 3)
+    return max(len(old), len(new)) - shared > min(_MOST_NEW_WORDS, shared + 4)
 
 
 def _long_words(text: str) -> set[str]:
