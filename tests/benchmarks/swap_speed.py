@@ -2,7 +2,8 @@
 
 python -m tests.benchmarks.swap_speed [--records 100000] [--ten-times]
 
-Each side loads a file with its own vectors. Ours are random, which costs a load the same as real ones. Linux only.
+Each side loads vectors that bear its own embedder's name. They are random, which costs a load the same as real ones.
+Linux only.
 """
 
 import argparse
@@ -18,7 +19,6 @@ import time
 from pathlib import Path
 
 import numpy
-from hotmem.embed import embed_text
 
 from factkeep import embedding
 from tests.support import servers
@@ -58,11 +58,13 @@ def records(count):
         }
 
 
-def write_file(path, count, model, vector_of):
+def write_file(path, count, model, dimensions):
+    """It returns the last record's text."""
+    chance = numpy.random.default_rng(5)
     with path.open("w") as file:
         for record in records(count):
-            vector = numpy.asarray(vector_of(record["fact_text"]), "<f4")
-            encoded = base64.b64encode(vector.tobytes()).decode()
+            vector = chance.standard_normal(dimensions)
+            encoded = base64.b64encode((vector / numpy.linalg.norm(vector)).astype("<f4").tobytes()).decode()
             print(
                 json.dumps(record | {"embedding_model": model, "embedding_dim": len(vector), "embedding_b64": encoded}),
                 file=file,
@@ -71,7 +73,7 @@ def write_file(path, count, model, vector_of):
 
 
 def time_hotmem(folder, count):
-    write_file(folder / "hotmem.jsonl", count, "hotmem-hash-v1", embed_text)
+    write_file(folder / "hotmem.jsonl", count, "hotmem-hash-v1", 64)
     command = [sys.executable, "-c", HOTMEM, folder, str(count)]
     return map(float, subprocess.run(command, check=True, capture_output=True).stdout.split()[-2:])
 
@@ -94,15 +96,10 @@ def run_on_fresh_server(folder, route, path, query=None):
 
 def measure_factkeep(count):
     """Seconds and peak megabytes, of the hydrate and of the snapshot."""
-    embedder, chance = embedding.current(), numpy.random.default_rng(5)
-
-    def random_vector(_):
-        vector = chance.standard_normal(embedder.dimensions)
-        return vector / numpy.linalg.norm(vector)
-
+    embedder = embedding.current()
     with servers.reachable_folder() as folder:
         (folder / "files").mkdir()
-        last_text = write_file(folder / "files/in.jsonl", count, embedder.name, random_vector)
+        last_text = write_file(folder / "files/in.jsonl", count, embedder.name, embedder.dimensions)
         loaded, *hydrate = run_on_fresh_server(folder, "/v1/hydrate", "in.jsonl", last_text)
         written, *snapshot = run_on_fresh_server(folder, "/v1/snapshot", "in.jsonl")
     assert loaded["embedding_reused"] == written["exported"] == count

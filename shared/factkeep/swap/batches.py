@@ -10,7 +10,7 @@ from factkeep.files.interface import FileInfo, Files
 from factkeep.swap import lines, reading
 from factkeep.swap.records import Entry
 
-LINES = 2000
+LINES = 2048  # a whole number of the keyword index's blocks
 BYTES = 8 * limits.MIB
 BYTES_TO_EMBED = 256 * limits.KIB
 

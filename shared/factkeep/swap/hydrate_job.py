@@ -1,5 +1,6 @@
 """Hydrating a file of any size: check all of one version, load it in batches, then link what refers to what."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Literal
 
 from pydantic import Field
@@ -14,7 +15,7 @@ from factkeep.models import Model
 from factkeep.search import upkeep
 from factkeep.stores import lookup
 from factkeep.swap import batches, history, lines, room, source
-from factkeep.swap.loading import Load, LoadState
+from factkeep.swap.loading import Load, LoadState, Prepared
 from factkeep.swap.models import Hydrated
 
 Phase = Literal["checking", "loading", "linking"]
@@ -85,16 +86,25 @@ class _Hydration:
 
     def _load_batches(self) -> None:
         at = self._at
-        for batch in batches.read(self._files, at.file, at.position):
-            prepared = self._load.prepare(batch.entries)
-            for line, reason in batch.invalid:
-                self._load.counters.count_invalid(line, reason)
-            at.position, at.done = batch.end, at.done + len(batch)
-            with database.transaction() as tx:
-                self._load.commit(tx, prepared)
-                self._save(tx)
-            self._job.pause_if_late()
+        ready = (
+            (batch, self._load.prepare(batch.entries)) for batch in batches.read(self._files, at.file, at.position)
+        )
+        # The next batch is read and embedded while Postgres works on this one.
+        with ThreadPoolExecutor(1) as ahead:
+            coming = ahead.submit(lambda: next(ready, None))
+            while step := coming.result():
+                coming = ahead.submit(lambda: next(ready, None))
+                self._commit(*step)
+                self._job.pause_if_late()
         at.phase = "linking"
+
+    def _commit(self, batch: batches.Batch, prepared: Prepared) -> None:
+        for line, reason in batch.invalid:
+            self._load.counters.count_invalid(line, reason)
+        self._at.position, self._at.done = batch.end, self._at.done + len(batch)
+        with database.transaction() as tx:
+            self._load.commit(tx, prepared)
+            self._save(tx)
 
     def _link(self) -> None:
         while True:

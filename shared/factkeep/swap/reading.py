@@ -24,6 +24,7 @@ _UNKNOWN = "_interchange_unknown"
 _LENGTH_TOLERANCE = 0.001
 _MOMENT = TypeAdapter(Moment)
 _TAGS = TypeAdapter(Tags)
+_encode_strictly = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False).encode
 
 
 class InvalidRecordError(Exception):
@@ -113,7 +114,7 @@ def reusable_vectors(record: Record, embedder: embedding.Embedder) -> list[embed
 
 
 def _from_export(line: dict[str, Any], now: datetime) -> Record:
-    require_storable(line, "the line")
+    _require_storable(line, "the line")
     fields = _ExportFields.model_validate(line)
     record = Record(
         origin="export",
@@ -142,7 +143,7 @@ def _from_swap(line: dict[str, Any], now: datetime) -> Entry:
         raise InvalidRecordError("it has neither fact_text nor fact_summary")
     record = _from_hotmem({**line, "fact_text": text}, now)
     if metadata:
-        record.metadata = checked_metadata(metadata)
+        record.metadata = metadata if _is_plainly_fine(metadata) else checked_metadata(metadata)
         if fault := annotations.fault(metadata):
             raise InvalidRecordError(fault)
     if own is None:
@@ -160,7 +161,7 @@ def _from_swap(line: dict[str, Any], now: datetime) -> Entry:
 
 
 def _from_hotmem(line: dict[str, Any], now: datetime) -> Record:
-    _require_storable_strings(line, ("id", "identifier", "fact_text", "source"))
+    _require_storable({key: line.get(key) for key in ("id", "identifier", "fact_text", "source")}, "the line")
     fields = _HotMemFields.model_validate(line)
     extras = _extras(line)
     stated = line.get("created_at")
@@ -213,7 +214,7 @@ def _own_fields(own: Any) -> _OwnFields:
         raise InvalidRecordError(f"{OWN_KEY} must be an object with a format")
     if own["format"] != FORMAT:
         _refuse_version(f"{OWN_KEY}.format", own["format"], FORMAT)
-    require_storable(own, OWN_KEY)
+    _require_storable(own, OWN_KEY)
     return _OwnFields.model_validate(own)
 
 
@@ -251,7 +252,7 @@ def _extras(line: dict[str, Any]) -> dict[str, Any]:
     for key in extras.keys() & {"tags", "related_memories", "provenance"}:
         extras[key] = _unwrapped(extras[key])
     if extras:
-        require_storable(extras, "the line")
+        _require_storable(extras, "the line")
         if len(json.dumps(extras, ensure_ascii=False).encode()) > EXTRAS_BYTES:
             raise InvalidInputError(f"{', '.join(extras)} together are past the limit of 128 KiB", limit=EXTRAS_BYTES)
     return extras
@@ -275,5 +276,16 @@ def _moment(value: Any) -> datetime | None:
         return None
 
 
-def _require_storable_strings(line: dict[str, Any], keys: tuple[str, ...]) -> None:
-    require_storable({key: line[key] for key in keys if key in line}, "the line")
+def _is_plainly_fine(document: Any) -> bool:
+    """A quick test that nearly every record passes. The checks that can name the fault cost several times as much."""
+    try:
+        text = _encode_strictly(document).encode()
+    except (ValueError, RecursionError):
+        return False
+    shallow = text.count(b"{") + text.count(b"[") <= limits.METADATA_DEPTH
+    return shallow and len(text) <= limits.METADATA_BYTES and b"\\u0000" not in text
+
+
+def _require_storable(document: Any, name: str) -> None:
+    if not _is_plainly_fine(document):
+        require_storable(document, name)
