@@ -119,7 +119,7 @@ class HotMem:
                     json.dumps({"identifier": USER, "fact_text": memory["text"], "source": memory["source"]}), file=file
                 )
             file.flush()
-            self._post("/v1/hydrate", file=file.name)
+            self._post("/v1/hydrate", path=file.name)
 
     def close(self):
         self._client.__exit__(None, None, None)

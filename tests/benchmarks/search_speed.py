@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from factkeep import database
+from factkeep.search import words
 from tests.benchmarks import locomo, search_corpus, search_rig
 from tests.benchmarks.search_peers import TOP_K, USER, Factkeep, HotMem, Mem0
 from tests.benchmarks.search_rig import note
@@ -92,9 +93,9 @@ def index_misses(handlers, store, stored, queries):
 
 
 def _less_a_word(text, chance):
-    words = text.split()
-    del words[chance.randrange(1, len(words))]
-    return " ".join(words)
+    kept = text.split()
+    del kept[chance.randrange(1, len(kept))]
+    return " ".join(kept)
 
 
 def large_stores(handlers, texts, vectors):
@@ -120,27 +121,32 @@ def measure(handlers, folder, texts, vectors, queries, with_peers):
 
     with ExitStack() as stack:
         peers = {}
-        for peer in [Mem0, HotMem] if with_peers else []:
-            for count in stores:
-                note(f"loading {count:,} memories into {peer.name}")
-                peers[peer, count] = stack.enter_context(closing(peer(folder)))
-                peers[peer, count].fill(stored[:count])
+        for count in stores if with_peers else []:
+            note(f"loading {count:,} memories into mem0")
+            peers[count] = stack.enter_context(closing(Mem0(folder)))
+            peers[count].fill(stored[:count])
         with database.connect() as connection:
             connection.execute("VACUUM ANALYZE")  # now, rather than in the middle of someone's turn
 
         searches = {f"Factkeep at {count:,}": full(store) for count, store in stores.items()}
-        searches |= {f"mem0 at {count:,}": system.search for (peer, count), system in peers.items() if peer is Mem0}
+        searches |= {f"mem0 at {count:,}": system.search for count, system in peers.items()}
         searches[f"{SMALL} memories, among {OTHER_STORES:,} stores"] = full(small)
         searches[f"{SMALL} of {size:,} by tag"] = full(large, tags=NARROW_TAGS)
         searches[f"{SMALL} of {size:,} by identifier"] = full(large, identifier=NARROW_IDENTIFIER)
         searches[f"99% of {size:,} by tag and identifier"] = full(large, identifier=USER, tags={"team": "broad"})
         figures |= timed(searches, queries)
-        slow = {f"HotMem at {count:,}": system.search for (peer, count), system in peers.items() if peer is HotMem}
-        figures |= timed(slow, queries[:SLOW_QUERIES])
+        short = {"Two words: Factkeep": full(large)} | ({"Two words: mem0": peers[size].search} if peers else {})
+        figures |= timed(short, [" ".join(list(words.query_terms(query).values())[:2]) for query in queries])
 
         writes = {"Write: Factkeep, deduplicating": partial(large.add, resolve=True)}
-        writes |= {"Write: mem0, plain add": peers[Mem0, size].add} if with_peers else {}
+        writes |= {"Write: mem0, plain add": peers[size].add} if with_peers else {}
         figures |= timed(writes, unwritten)
+
+    for count in stores if with_peers else []:
+        note(f"loading {count:,} memories into HotMem")
+        with closing(HotMem(folder)) as hotmem:  # one at a time: its application keeps its database in a global
+            hotmem.fill(stored[:count])
+            figures |= timed({f"HotMem at {count:,}": hotmem.search}, queries[:SLOW_QUERIES])
 
     misses = index_misses(handlers, large, stored, queries)
     return figures | timed({f"Factkeep at {size:,}, index cleared": full(large)}, queries[:100]), misses
@@ -150,6 +156,7 @@ def ratios(figures, size):
     ours, alone = f"Factkeep at {size:,}", f"{SMALL} memories, alone"
     goals = [
         (ours, f"mem0 at {size:,}", 0.5),
+        ("Two words: Factkeep", "Two words: mem0", 0.5),
         (ours, f"HotMem at {size:,}", 0.01),
         (ours, f"Factkeep at {size // 10:,}", 2),
         ("Write: Factkeep, deduplicating", "Write: mem0, plain add", 1),

@@ -2,5 +2,5 @@ from collections.abc import Iterable
 
 
 def of(numbers: Iterable[int]) -> str:
-    """A `bigint[]` parameter. The driver is slower at a list, and prepares a query anew for each size of integer."""
+    """An array parameter. The driver is slower at a list, and prepares a query anew for each size of integer."""
     return f"{{{','.join(map(str, numbers))}}}"

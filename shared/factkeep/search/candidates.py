@@ -24,6 +24,7 @@ class Candidate(NamedTuple):
     memory_key: int
     text_key: int
     similarity: float = 0.0
+    parts: int = 0  # how many windows its text has
 
 
 class Finder:
@@ -71,10 +72,12 @@ class Finder:
             # A graph walk gives up after so many steps, so under a strict filter it can come back short.
             if len(near) == self._count:
                 found += near
+                if space.queued_count:
+                    found += self._nearest(SQL["of_queue"], vector=query, space_key=space.key)
                 scanned.remove(space.key)
         if scanned:
             found += self._nearest(SQL["of_spaces"], vector=query, space_keys=arrays.of(scanned))
-        return sorted(found, key=_best_first)[: self._count]
+        return _best_windows(found)[: self._count]
 
     def holding(self, text_keys: Sequence[int]) -> list[Candidate]:
         """The first memories that hold these texts, in the texts' order."""
@@ -99,17 +102,19 @@ class Finder:
         query = self._scope.apply(SQL["nearest"], vectors=vectors)
         limit = self._count
         while True:
-            rows = sorted((Candidate(**row) for row in self._rows(query, count=limit, **parameters)), key=_best_first)
-            best: dict[int, Candidate] = {}
-            for row in rows:
-                best.setdefault(row.memory_key, row)
+            rows = [Candidate(**row) for row in self._rows(query, count=limit, **parameters)]
+            best = _best_windows(rows)
             if len(best) >= self._count or len(rows) < limit:
-                return list(best.values())[: self._count]
+                return best[: self._count]
             limit *= 4  # the windows of a few long texts took the places
 
     def _rows(self, query: Query, **parameters: Any) -> list[dict[str, Any]]:
         return self._tx.connection.execute(query, self._scope.parameters | parameters, binary=True).fetchall()
 
 
-def _best_first(candidate: Candidate) -> tuple[float, int]:
-    return -candidate.similarity, -candidate.memory_key
+def _best_windows(candidates: list[Candidate]) -> list[Candidate]:
+    """Each memory once, best first and then newest first."""
+    best: dict[int, Candidate] = {}
+    for candidate in sorted(candidates, key=lambda each: (-each.similarity, -each.memory_key)):
+        best.setdefault(candidate.memory_key, candidate)
+    return list(best.values())

@@ -38,28 +38,34 @@ FROM (
 ) few;
 
 -- name: nearest
-SELECT m.key AS memory_key, m.text_key, -v.distance AS similarity
+SELECT m.key AS memory_key, m.text_key, -v.distance AS similarity, v.parts
 FROM ({vectors} OFFSET 0) v, LATERAL (SELECT * FROM memories WHERE text_key = v.text_key OFFSET 0) m
 WHERE {in_scope}
 ORDER BY v.distance
 LIMIT %(count)s::bigint;
 
 -- name: of_spaces
-SELECT text_key, embedding <#> %(vector)s::halfvec AS distance
+SELECT text_key, parts, embedding <#> %(vector)s::halfvec AS distance
 FROM search_vectors
 WHERE space_key = ANY(%(space_keys)s::bigint[])
 ORDER BY distance
 
 -- name: of_texts
-SELECT text_key, embedding <#> %(vector)s::halfvec AS distance
+SELECT text_key, parts, embedding <#> %(vector)s::halfvec AS distance
 FROM search_vectors
 WHERE text_key = ANY(%(text_keys)s::bigint[]) AND space_key + 0 = ANY(%(space_keys)s::bigint[])
 ORDER BY distance
 
 -- name: of_graph
-SELECT text_key, embedding::halfvec({dimensions}) <#> %(vector)s::halfvec AS distance
+SELECT text_key, parts, embedding::halfvec({dimensions}) <#> %(vector)s::halfvec AS distance
 FROM search_vectors
-WHERE space_key + 0 = {space_key}
+WHERE space_key + 0 = {space_key} AND NOT queued
+ORDER BY distance
+
+-- name: of_queue
+SELECT text_key, parts, embedding <#> %(vector)s::halfvec AS distance
+FROM search_vectors
+WHERE space_key + 0 = %(space_key)s::bigint AND queued
 ORDER BY distance
 
 -- name: holding

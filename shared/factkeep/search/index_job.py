@@ -12,12 +12,13 @@ from factkeep import database, deadline, jobs, logs
 from factkeep.database import Transaction
 from factkeep.errors import ConflictError, DatabaseUnavailableError
 from factkeep.models import in_seconds
-from factkeep.search import spaces, vector_index
+from factkeep.search import spaces, upkeep, vector_index
 
 SQL = database.load_queries(__file__)
 
 _POLL_SECONDS = 0.2
 _BUILD_SECONDS = 600.0
+_INSERTS_AT_ONCE = 50  # a write that retires one of these waits for the batch
 # A graph that outgrows this memory is finished on disk, many times slower.
 _GRAPH_BYTES_PER_VECTOR = 1024
 _LEAST_MEMORY_KIB, _MOST_MEMORY_KIB = 64 * 1024, 2 * 1024 * 1024
@@ -39,6 +40,30 @@ def build(job: jobs.Run) -> dict[str, Any]:
     result = counts | {"rebuilt_at": in_seconds(built["index_state_at"])}
     logs.logger.info("index.rebuilt", extra={"event": "index.rebuilt", "store_id": job.store_id, **result})
     return result
+
+
+def extend(job: jobs.Run) -> dict[str, Any]:
+    """Move a space's queued vectors into its graph."""
+    space_key, done = job.arguments["space_key"], 0
+    with database.transaction() as tx:
+        tx.run(SQL["wait_for_writers"], store_key=job.arguments["store_key"])  # one of them started this job
+    while True:
+        with database.transaction() as tx:
+            space = tx.first(SQL["space"], space_key=space_key)
+            if space is not None and _is_far_behind(space):
+                break
+            count = tx.run(SQL["dequeue"], space_key=space_key, count=_INSERTS_AT_ONCE)
+            done += count
+            job.save(tx, {}, jobs.Progress(phase="extending", done=done, total=None, unit="vectors"))
+        if count < _INSERTS_AT_ONCE:
+            return {"added_count": done}
+        job.pause_if_late()
+    return build(job)
+
+
+def _is_far_behind(space: database.Row) -> bool:
+    """Whether a new graph is quicker than inserting the queue into the old one, at a tenth of the speed."""
+    return bool(space["queued_count"] > max(space["vector_count"] // 10, 4 * upkeep.QUEUE_TEXTS))
 
 
 def drop(job: jobs.Run) -> dict[str, Any]:
@@ -72,6 +97,8 @@ def _pause_if_late(job: jobs.Run) -> None:
 
 def _build(owner: Transaction, job: jobs.Run, space: database.Row) -> None:
     name = spaces.index_name(space["key"])
+    if _is_far_behind(space):
+        _drop(owner, name)
     exists = owner.value(SQL["exists"], name=name)
     if job.checkpoint and exists:
         return  # the server finished the build after the invocation that began it had ended
@@ -79,6 +106,9 @@ def _build(owner: Transaction, job: jobs.Run, space: database.Row) -> None:
         with database.transaction() as tx:
             progress = jobs.Progress(phase="building", done=0, total=space["vector_count"], unit="vectors")
             job.save(tx, {"begun": True}, progress)
+    batch = _INSERTS_AT_ONCE if exists else 100 * _INSERTS_AT_ONCE
+    while owner.run(SQL["dequeue"], space_key=space["key"], count=batch) == batch:
+        job.pause_if_late()
     needed_kib = space["vector_count"] * (2 * space["dimensions"] + _GRAPH_BYTES_PER_VECTOR) // 1024
     owner.run(SQL["allow_memory"], size=f"{min(max(needed_kib, _LEAST_MEMORY_KIB), _MOST_MEMORY_KIB)}kB")
     statement = SQL["rebuild" if exists else "create"]

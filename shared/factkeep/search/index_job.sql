@@ -2,7 +2,10 @@
 SELECT pg_try_advisory_lock(hashtext('factkeep vector indexes'));
 
 -- name: space
-SELECT key, dimensions, vector_count FROM search_spaces WHERE key = %(space_key)s AND index_state <> 'cleared';
+SELECT key, dimensions, vector_count,
+       (SELECT count(*) FROM search_vectors WHERE space_key + 0 = s.key AND queued) AS queued_count
+FROM search_spaces s
+WHERE key = %(space_key)s AND index_state <> 'cleared';
 
 -- name: exists
 SELECT to_regclass(%(name)s) IS NOT NULL;
@@ -12,10 +15,21 @@ SELECT set_config('maintenance_work_mem', %(size)s, false);
 
 -- name: create
 -- Each store has a graph of its own: a shared one returns too few rows under a filter.
--- `+ 0` makes this the only index for a query with the same condition, and no index for any other.
+-- `+ 0` leaves a query with the same condition no other index, and keeps other queries off this one.
 CREATE INDEX CONCURRENTLY {name} ON search_vectors
 USING hnsw ((embedding::halfvec({dimensions})) halfvec_ip_ops) WITH (m = 16, ef_construction = 64)
-WHERE space_key + 0 = {space_key};
+WHERE space_key + 0 = {space_key} AND NOT queued;
+
+-- name: dequeue
+-- It never waits for a writer, so it cannot deadlock with one.
+UPDATE search_vectors SET queued = false
+WHERE ctid = ANY(ARRAY(
+    SELECT ctid FROM search_vectors WHERE space_key + 0 = %(space_key)s AND queued
+    ORDER BY text_key LIMIT %(count)s FOR UPDATE SKIP LOCKED
+));
+
+-- name: wait_for_writers
+SELECT FROM stores WHERE key = %(store_key)s FOR SHARE;
 
 -- name: rebuild
 REINDEX INDEX CONCURRENTLY {name};

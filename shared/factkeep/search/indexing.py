@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from factkeep import embedding
 from factkeep.database import Row, Transaction, load_queries
 from factkeep.embedding import Vector
-from factkeep.search import halfvec, postings, upkeep, words
+from factkeep.search import arrays, halfvec, postings, upkeep, words
 
 SQL = load_queries(__file__)
 
@@ -17,14 +17,16 @@ Entry = tuple[int, str, Sequence[Vector]]
 def add(tx: Transaction, store_key: int, entries: Sequence[Entry]) -> None:
     """Make texts findable, passing over those that already are."""
     fresh = {entry[0]: entry for entry in entries}
-    for row in tx.rows(SQL["indexed"], text_keys=list(fresh)):
+    for row in tx.rows(SQL["indexed"], text_keys=arrays.of(fresh)):
         del fresh[row["text_key"]]
     if not fresh:
         return
     space = open_space(tx, store_key, len(fresh))
-    _add_vectors(tx, space["key"], fresh.values())
-    term_count = _add_words(tx, space["key"], space["texts_ever"] - len(fresh), fresh.values())
-    tx.run(SQL["count_added"], space_key=space["key"], text_keys=list(fresh), term_count=term_count)
+    texts_before, built = space["texts_ever"] - len(fresh), space["index_state"] == "built"
+    _add_vectors(tx, space["key"], fresh.values(), queued=built)
+    _add_words(tx, space["key"], texts_before, fresh.values())
+    if built and texts_before // upkeep.QUEUE_TEXTS < space["texts_ever"] // upkeep.QUEUE_TEXTS:
+        upkeep.extend_unless_loading(tx, store_key, space["key"], space["texts_ever"])
     if space["index_state"] == "none" and space["vector_count"] + len(fresh) >= upkeep.VECTORS_WORTH_AN_INDEX:
         upkeep.index_unless_loading(tx, store_key, space["key"])
 
@@ -32,7 +34,7 @@ def add(tx: Transaction, store_key: int, entries: Sequence[Entry]) -> None:
 def remove(tx: Transaction, store_key: int, text_keys: Collection[int]) -> None:
     """Forget texts that no valid memory holds any more, passing over those not indexed."""
     gone: dict[tuple[int, int, int], set[int]] = defaultdict(set)
-    for text in tx.rows(SQL["remove_texts"], store_key=store_key, text_keys=list(text_keys)):
+    for text in tx.rows(SQL["remove_texts"], store_key=store_key, text_keys=arrays.of(text_keys)):
         for term in postings.unpack(text["terms"]):
             gone[text["space_key"], term, text["block"]].add(text["text_key"])
     if not gone:
@@ -48,7 +50,7 @@ def vectors_of(tx: Transaction, text_keys: Collection[int]) -> dict[int, list[Ve
     embedder = embedding.current()
     found: dict[int, list[Vector]] = {}
     for row in tx.rows(
-        SQL["vectors_of"], text_keys=list(text_keys), embedder=embedder.name, dimensions=embedder.dimensions
+        SQL["vectors_of"], text_keys=arrays.of(text_keys), embedder=embedder.name, dimensions=embedder.dimensions
     ):
         found.setdefault(row["text_key"], []).append(halfvec.from_binary(row["embedding"]))
     return found
@@ -70,36 +72,38 @@ def open_space(tx: Transaction, store_key: int, new_texts: int) -> Row:
     )
 
 
-def _add_vectors(tx: Transaction, space_key: int, entries: Collection[Entry]) -> None:
+def _add_vectors(tx: Transaction, space_key: int, entries: Collection[Entry], *, queued: bool) -> None:
     with tx.connection.cursor().copy(SQL["copy_vectors"]) as copy:
-        copy.set_types(["int8", "int8", "int2", "bytea"])
+        copy.set_types(["int8", "int8", "int2", "int2", "bool", "bytea"])
         for text_key, _, vectors in entries:
             for part, vector in enumerate(vectors):
-                copy.write_row((text_key, space_key, part, halfvec.to_binary(vector)))
+                copy.write_row((text_key, space_key, part, len(vectors), queued, halfvec.to_binary(vector)))
 
 
-def _add_words(tx: Transaction, space_key: int, texts_before: int, entries: Collection[Entry]) -> int:
-    """Write the texts' rows and postings, and return how many terms they hold in all."""
+def _add_words(tx: Transaction, space_key: int, texts_before: int, entries: Collection[Entry]) -> None:
+    """Write the texts' rows and postings, and bring the space's sums up to date."""
     lists: dict[tuple[int, int], list[int]] = defaultdict(list)
-    term_count = 0
-    with tx.connection.cursor().copy(SQL["copy_texts"]) as copy:
-        copy.set_types(["int8", "int8", "int4", "int4", "bytea", "int8", "bool"])
-        for position, (text_key, content, _) in enumerate(entries, texts_before):
-            block = position // postings.BLOCK_TEXTS
-            terms = words.terms(content)
-            counts = Counter(map(words.fingerprint, terms))
-            once = postings.entry(text_key, 1, len(terms))
-            for term, count in counts.items():
-                lists[term, block].append(once if count == 1 else postings.entry(text_key, count, len(terms)))
-            term_count += len(terms)
-            speaker = words.speaker(content)
-            manner = (words.fingerprint(speaker) if speaker else None, words.asks(content))
-            copy.write_row((text_key, space_key, block, len(terms), postings.pack(list(counts)), *manner))
+    rows = []
+    for position, (text_key, content, _) in enumerate(entries, texts_before):
+        block = position // postings.BLOCK_TEXTS
+        terms = words.terms(content)
+        counts = Counter(map(words.fingerprint, terms))
+        once = postings.entry(text_key, 1, len(terms))
+        for term, count in counts.items():
+            lists[term, block].append(once if count == 1 else postings.entry(text_key, count, len(terms)))
+        speaker = words.fingerprint(name) if (name := words.speaker(content)) else 0
+        rows.append((text_key, block, len(terms), speaker, postings.pack(list(counts)), words.asks(content)))
+    text_keys, text_blocks, term_counts, speakers, text_terms, asks = zip(*rows, strict=True)
     tx.run(
-        SQL["append_postings"],
+        SQL["add_words"],
         space_key=space_key,
-        terms=[term for term, _ in lists],
-        blocks=[block for _, block in lists],
+        text_keys=arrays.of(text_keys),
+        text_blocks=arrays.of(text_blocks),
+        term_counts=arrays.of(term_counts),
+        speakers=arrays.of(speakers),
+        text_terms=list(text_terms),
+        asks=arrays.of(asks),
+        terms=arrays.of(term for term, _ in lists),
+        blocks=arrays.of(block for _, block in lists),
         entries=[postings.pack(entries) for entries in lists.values()],
     )
-    return term_count

@@ -1,7 +1,7 @@
 -- A subquery that ends in OFFSET 0 is planned by itself, so it uses its own index whatever the statistics say.
 
 -- name: indexed
-SELECT text_key FROM search_texts WHERE text_key = ANY(%(text_keys)b::bigint[]);
+SELECT text_key FROM search_texts WHERE text_key = ANY(%(text_keys)s::bigint[]);
 
 -- name: open_space
 INSERT INTO search_spaces AS s (store_key, embedder, dimensions, texts_ever, text_count, vector_sum, index_state)
@@ -16,36 +16,40 @@ DO UPDATE SET texts_ever = s.texts_ever + excluded.texts_ever, text_count = s.te
 RETURNING key, texts_ever, vector_count, index_state;
 
 -- name: copy_vectors
-COPY search_vectors (text_key, space_key, part, embedding) FROM STDIN (FORMAT binary);
+COPY search_vectors (text_key, space_key, part, parts, queued, embedding) FROM STDIN (FORMAT binary);
 
--- name: copy_texts
-COPY search_texts (text_key, space_key, block, term_count, terms, speaker, asks)
-FROM STDIN (FORMAT binary);
-
--- name: append_postings
-INSERT INTO search_postings AS p (space_key, term, block, entries)
-SELECT %(space_key)s, term, block, entries
-FROM unnest(%(terms)b::bigint[], %(blocks)b::integer[], %(entries)b::bytea[]) AS new (term, block, entries)
-ORDER BY term, block
-ON CONFLICT (space_key, term, block) DO UPDATE SET entries = p.entries || excluded.entries;
-
--- name: count_added
+-- name: add_words
+WITH texts AS (
+    INSERT INTO search_texts (space_key, text_key, block, term_count, speaker, terms, asks)
+    SELECT %(space_key)s, *
+    FROM unnest(
+        %(text_keys)s::bigint[], %(text_blocks)s::integer[], %(term_counts)s::integer[], %(speakers)s::bigint[],
+        %(text_terms)b::bytea[], %(asks)s::boolean[]
+    )
+    RETURNING term_count
+), postings AS (
+    INSERT INTO search_postings AS p (space_key, term, block, entries)
+    SELECT %(space_key)s, term, block, entries
+    FROM unnest(%(terms)s::bigint[], %(blocks)s::integer[], %(entries)b::bytea[]) AS new (term, block, entries)
+    ORDER BY term, block
+    ON CONFLICT (space_key, term, block) DO UPDATE SET entries = p.entries || excluded.entries
+)
 UPDATE search_spaces s
-SET term_count = term_count + %(term_count)s,
+SET term_count = term_count + (SELECT sum(term_count) FROM texts),
     vector_count = vector_count + added.count,
     vector_sum = coalesce(vector_sum + added.sum, vector_sum)
 FROM (
-    SELECT count(*), sum(embedding::vector) FROM search_vectors WHERE text_key = ANY(%(text_keys)b::bigint[])
+    SELECT count(*), sum(embedding::vector) FROM search_vectors WHERE text_key = ANY(%(text_keys)s::bigint[])
 ) added
 WHERE s.key = %(space_key)s;
 
 -- name: remove_texts
 WITH texts AS (
     DELETE FROM search_texts
-    WHERE text_key = ANY(%(text_keys)b::bigint[])
+    WHERE text_key = ANY(%(text_keys)s::bigint[])
     RETURNING text_key, space_key, block, term_count, terms
 ), vectors AS (
-    DELETE FROM search_vectors WHERE text_key = ANY(%(text_keys)b::bigint[]) RETURNING space_key, embedding
+    DELETE FROM search_vectors WHERE text_key = ANY(%(text_keys)s::bigint[]) RETURNING space_key, embedding
 ), counted AS (
     UPDATE search_spaces s
     SET text_count = text_count - t.count,
@@ -90,7 +94,7 @@ ON CONFLICT (space_key, term, block) DO UPDATE SET entries = excluded.entries;
 -- name: vectors_of
 SELECT v.text_key, halfvec_send(v.embedding) AS embedding
 FROM search_vectors v
-WHERE v.text_key = ANY(%(text_keys)b::bigint[])
+WHERE v.text_key = ANY(%(text_keys)s::bigint[])
   AND (SELECT embedder = %(embedder)s AND dimensions = %(dimensions)s FROM search_spaces WHERE key = v.space_key)
 ORDER BY v.text_key, v.part;
 

@@ -15,8 +15,6 @@ from factkeep.search.scope import Scope
 _SPARE_CANDIDATES = 4
 # A near-duplicate lies right beside its twin, which a narrower walk than search's finds.
 _GRAPH_BREADTH = 64
-# Vectors are stored as float16: further digits are noise, and would put a text's twin at 0.99999.
-_DIGITS = 4
 
 
 def nearest(
@@ -32,7 +30,14 @@ def nearest(
     finder = Finder(tx, Scope([store_key], visible, identifier), known, count + _SPARE_CANDIDATES, _GRAPH_BREADTH)
     # Many texts may share an opening or a signature, but few share both.
     ends = dict.fromkeys([vectors[0], vectors[-1]])
-    texts = {found.memory_key: found.text_key for end in ends for found in finder.nearest(end)}
-    stored = indexing.vectors_of(tx, set(texts.values()))
-    alike = [(key, round(embedding.similarity(vectors, stored[text]) or 0.0, _DIGITS)) for key, text in texts.items()]
+    found = {each.memory_key: each for end in ends for each in finder.nearest(end)}.values()
+    long = {each.text_key for each in found if each.parts > 1 or len(vectors) > 1}
+    stored = indexing.vectors_of(tx, long) if long else {}
+    whole = {text_key: embedding.similarity(vectors, theirs) or 0.0 for text_key, theirs in stored.items()}
+    alike = [(each.memory_key, _rounded(whole.get(each.text_key, each.similarity))) for each in found]
     return sorted(alike, key=lambda pair: (-pair[1], -pair[0]))[:count]
+
+
+def _rounded(similarity: float) -> float:
+    """Vectors are stored as float16: further digits are noise, and would put a text's twin at 0.99998."""
+    return min(round(similarity, 4), 1.0)

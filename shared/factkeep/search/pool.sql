@@ -22,7 +22,7 @@ WITH runs AS (
     ORDER BY thread, key, previous_key NULLS LAST
 )
 SELECT m.key, coalesce(m.previous_key, 0), m.text_key, m.thread, m.importance,
-       date_part('epoch', now() - m.updated_at) / 86400, coalesce(t.speaker, 0), t.asks,
+       date_part('epoch', now() - m.updated_at) / 86400, t.speaker, t.asks,
        (
            SELECT halfvec_send(embedding) FROM search_vectors
            WHERE text_key = m.text_key AND space_key + 0 = ANY(%(space_keys)s::bigint[])

@@ -23,10 +23,12 @@ SQL = load_queries(__file__)
 WEIGHTS = ranking.Weights()
 # From each of the two lists, the better half with their neighbours. Three times as many find no more.
 _LEAST_CANDIDATES = 20
+_TEXTS_PER_CANDIDATE = 2
 _GRAPH_BREADTH = 128
 _EMBEDDING_SECONDS = 10
 
-_embedding_threads = ThreadPoolExecutor(16, thread_name_prefix="embed-query")
+# Arithmetic runs on these while the request's own thread waits for the database.
+_threads = ThreadPoolExecutor(64, thread_name_prefix="search")
 
 
 class Query:
@@ -34,7 +36,7 @@ class Query:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self._windows: Future[list[Vector]] = _embedding_threads.submit(embedding.current().embed, text)
+        self._windows: Future[list[Vector]] = _threads.submit(embedding.current().embed, text)
 
     def vector(self) -> tuple[Vector | None, str | None]:
         """None if the model cannot read the text or has failed, and in that case a sentence that says so."""
@@ -77,11 +79,12 @@ def search(tx: Transaction, scope: Scope, query: Query, options: Options) -> Fou
     wanted = options.count if options.rrf_k else max(options.count, _LEAST_CANDIDATES)
     finder = Finder(tx, scope, known, wanted, _GRAPH_BREADTH)
     matches = keywords.read(tx, known, query.text)
-    lexical = _by_keywords(finder, matches, wanted)
 
     vector, failure = query.vector()
+    best_texts = _threads.submit(matches.ranked, _TEXTS_PER_CANDIDATE * wanted, finder.shortlist)
     floor = options.min_similarity
     near = [each for each in (finder.nearest(vector) if vector else []) if floor is None or each.similarity >= floor]
+    lexical = _by_keywords(finder, matches, best_texts.result(), wanted)
     ranks = {"vector": _ranks(near), "lexical": _ranks(lexical)}
     seeds = {*ranks["vector"], *ranks["lexical"]}
     if options.fill and len(seeds) < options.count and floor is None and failure is None:
@@ -98,13 +101,14 @@ def search(tx: Transaction, scope: Scope, query: Query, options: Options) -> Fou
     return Found([scored.hit(at, memory) for at, memory in zip(best, memories, strict=True)], failure or outdated)
 
 
-def _by_keywords(finder: Finder, matches: Keywords, wanted: int) -> list[Candidate]:
-    most = 4 * wanted
-    while texts := matches.ranked(most, finder.shortlist):
+def _by_keywords(finder: Finder, matches: Keywords, texts: list[int], wanted: int) -> list[Candidate]:
+    most = _TEXTS_PER_CANDIDATE * wanted
+    while texts:
         found = finder.holding(texts)
         if len(found) == wanted or len(texts) < most:
             return found
         most *= 16  # the scope left out most of the best matches
+        texts = matches.ranked(most, finder.shortlist)
     return []
 
 

@@ -18,6 +18,7 @@ class Space:
     store_key: int
     embedder: str
     dimensions: int
+    texts_ever: int
     text_count: int
     term_count: int
     vector_count: int
@@ -25,6 +26,7 @@ class Space:
     index_state: Literal["none", "built", "cleared"]
     index_state_at: datetime
     index_valid: bool
+    queued_count: int  # vectors that the graph does not hold yet, counted up to 1,000
 
     @property
     def active(self) -> bool:

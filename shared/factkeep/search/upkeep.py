@@ -15,6 +15,7 @@ from factkeep.search.spaces import Space
 SQL = database.load_queries(__file__)
 
 VECTORS_WORTH_AN_INDEX = 5000
+QUEUE_TEXTS = 500  # a graph takes in its new vectors after so many writes
 _SECONDS_BETWEEN_TRIES = 600
 
 
@@ -38,20 +39,30 @@ def attend(tx: Transaction, known: Sequence[Space]) -> str | None:
             )
         elif _lacks_index(space):
             index_unless_loading(tx, space.store_key, space.key)
+        elif space.indexed and space.queued_count >= 2 * QUEUE_TEXTS:
+            extend_unless_loading(tx, space.store_key, space.key, space.texts_ever)
     return warning
 
 
 def after_bulk_load(store_key: int) -> None:
     """For a job that has committed its last batch: now is the time for the index that it held off."""
     with database.reading() as tx:
-        for space in filter(_lacks_index, spaces.of_stores(tx, [store_key])):
-            _index(tx, store_key, space.key)
+        for space in spaces.of_stores(tx, [store_key]):
+            if _lacks_index(space):
+                _index(tx, store_key, space.key)
+            elif space.indexed and space.queued_count:
+                _extend(tx, store_key, space.key, space.texts_ever)
 
 
 def index_unless_loading(tx: Transaction, store_key: int, space_key: int) -> None:
     # Building a graph over the whole load is several times faster than inserting the load into one.
     if not tx.value(SQL["is_loading"], store_key=store_key):
         _index(tx, store_key, space_key)
+
+
+def extend_unless_loading(tx: Transaction, store_key: int, space_key: int, texts_ever: int) -> None:
+    if not tx.value(SQL["is_loading"], store_key=store_key):
+        _extend(tx, store_key, space_key, texts_ever)
 
 
 def drop_index(tx: Transaction, store_key: int, space_key: int) -> None:
@@ -68,11 +79,19 @@ def _index(tx: Transaction, store_key: int, space_key: int) -> None:
         _start(tx, store_key, "build_index", {"space_key": space_key}, f"space {space_key}")
 
 
-def _start(tx: Transaction, store_key: int, kind: str, arguments: dict[str, Any], subject: str) -> None:
+def _extend(tx: Transaction, store_key: int, space_key: int, texts_ever: int) -> None:
+    if settings.current().vector_index == "on":
+        arguments = {"space_key": space_key, "store_key": store_key}
+        _start(tx, store_key, "extend_index", arguments, f"space {space_key}", texts_ever // QUEUE_TEXTS)
+
+
+def _start(
+    tx: Transaction, store_key: int, kind: str, arguments: dict[str, Any], subject: str, occasion: int = 0
+) -> None:
     """In a transaction of its own, because the caller's may be read-only or may roll back."""
     owner = tx.one(SQL["owner"], store_key=store_key)
     # A job that fails is tried again a while later, not by every request.
-    event = f"{kind} {subject} {int(time.time() // _SECONDS_BETWEEN_TRIES)}"
+    event = f"{kind} {subject} {occasion} {int(time.time() // _SECONDS_BETWEEN_TRIES)}"
     try:
         with database.transaction() as own:
             job = jobs.create(own, kind, arguments, subject=subject, event=event, **owner)

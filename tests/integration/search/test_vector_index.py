@@ -167,6 +167,38 @@ def test_a_store_that_grows_large_gets_an_index_unless_it_was_cleared(api, scrip
     assert rebuild(api, memory_store_id=cleared)["indexed_count"] == 50
 
 
+def queued(store_id):
+    query = """
+        SELECT count(*) FROM search_vectors v, search_spaces p, stores s
+        WHERE v.queued AND p.key = v.space_key AND s.key = p.store_key AND s.id = %(id)s"""
+    return tables.sql(query, id=store_id)[0]["count"]
+
+
+def test_a_write_is_found_at_once_and_enters_the_graph_later(api, scripted, monkeypatch):
+    monkeypatch.setattr(upkeep, "QUEUE_TEXTS", 40)
+    stock(api.store_id, 400)
+    rebuild(api)
+    graph = graphs(api.store_id)
+    scripted.place("look-alike", 0.99, near="newcomer")
+
+    def found():
+        nearest = api.write("look-alike", dry_run=True)["similarity"], api.search("look-alike")[0]["content"]
+        return nearest == (pytest.approx(0.99, abs=0.001), "newcomer")
+
+    api.write("newcomer")
+    assert queued(api.store_id) == 1
+    assert found()
+    stock(api.store_id, 60, "coffee")
+    eventually(lambda: not queued(api.store_id))
+    assert found()
+    assert graphs(api.store_id) == graph
+
+    stock(api.store_id, 400, "cocoa")  # so many that a new graph is quicker
+    eventually(lambda: graphs(api.store_id) - graph and not status(api)["stale"])
+    assert not queued(api.store_id)
+    assert found()
+
+
 def test_losing_the_index_loses_nothing(api, scripted):
     stock(api.store_id, 100)
     rebuild(api)

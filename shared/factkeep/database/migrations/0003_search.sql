@@ -27,7 +27,7 @@ CREATE TABLE search_texts (
     block integer NOT NULL,
     term_count integer NOT NULL,
     terms bytea NOT NULL,  -- the distinct terms' fingerprints, to find the postings again
-    speaker bigint,  -- the fingerprint of "ana" in "Ana: hello"
+    speaker bigint NOT NULL,  -- the fingerprint of "ana" in "Ana: hello", or 0
     asks boolean NOT NULL  -- whether it holds a question
 );
 CREATE INDEX search_texts_by_space ON search_texts (space_key);
@@ -46,11 +46,15 @@ CREATE TABLE search_vectors (
     text_key bigint NOT NULL,
     space_key bigint NOT NULL,
     part smallint NOT NULL,
+    parts smallint NOT NULL,
+    -- Inserting into a graph would be the slowest step of a write, so a job does it later. Search scans the queue.
+    queued boolean NOT NULL,
     embedding halfvec NOT NULL,
     PRIMARY KEY (text_key, part)
 );
 ALTER TABLE search_vectors ALTER embedding SET STORAGE PLAIN;
 CREATE INDEX search_vectors_by_space ON search_vectors (space_key);
+CREATE INDEX search_vectors_queued ON search_vectors ((space_key + 0), text_key) WHERE queued;
 
 CREATE INDEX memories_by_thread ON memories (thread, key) WHERE invalidated_at IS NULL;
 
