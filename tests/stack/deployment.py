@@ -49,6 +49,7 @@ class Deployment:
 
         self.superuser_url = self._make_database(cleanup.enter_context(postgres.running(self.folder)))
         certificate, tls = self_signed(self.folder)
+        certificate.write_bytes((BUILD / "DomainLayer/rds-ca.pem").read_bytes() + certificate.read_bytes())
         self.relay = cleanup.enter_context(closing(Relay(self.superuser_url, tls)))
         self.database_url = (
             functions["HealthGet"]

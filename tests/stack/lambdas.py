@@ -117,19 +117,19 @@ class Lambdas:
         self._overrides = overrides
         self._log = log
         self._free = defaultdict(list)
-        self._started = []
+        self.started = []
 
     def invoke(self, name, event):
         try:
             instance = self._free[name].pop()
         except IndexError:
             instance = Instance(self.functions[name], self._overrides, self._log)
-            self._started.append(instance)
+            self.started.append(instance)
         result = instance.invoke(event)
         self._free[name].append(instance)
         return result
 
     def stop(self):
         self._free.clear()
-        while self._started:
-            self._started.pop().stop()
+        while self.started:
+            self.started.pop().stop()

@@ -2,6 +2,7 @@
 
 sam_side.py transform TEMPLATE                  print the template as CloudFormation gets it, in JSON
 sam_side.py gateway TEMPLATE PORT LAMBDA_URL    serve its routes as `sam local start-api` does
+sam_side.py containers TEMPLATE ENV_FILE        print what `sam local` would put in each function's container
 """
 
 import json
@@ -9,7 +10,9 @@ import sys
 import urllib.request
 from pathlib import Path
 
+from samcli.commands.local.lib.local_lambda import LocalLambdaRunner
 from samcli.lib.providers.api_provider import ApiProvider
+from samcli.lib.providers.sam_function_provider import SamFunctionProvider
 from samcli.lib.providers.sam_stack_provider import SamLocalStackProvider
 from samcli.local.apigw.local_apigw_service import LocalApigwService
 from samcli.yamlhelper import yaml_parse
@@ -52,5 +55,20 @@ def gateway(path, port, lambda_url):
     service.run()
 
 
+def containers(path, env_file):
+    functions = SamFunctionProvider(SamLocalStackProvider.get_stacks(path)[0])
+    folder = str(Path(path).parent)
+    runner = LocalLambdaRunner(None, functions, folder, folder, env_vars_values=json.loads(Path(env_file).read_text()))
+    configs = {function.name: runner.get_invoke_config(function) for function in functions.get_all()}
+    found = {
+        name: {
+            "folders": [config.code_abs_path, *(layer.codeuri for layer in config.layers)],
+            "environment": config.env_vars.resolve(),
+        }
+        for name, config in configs.items()
+    }
+    print(json.dumps(found))
+
+
 if __name__ == "__main__":
-    {"transform": transform, "gateway": gateway}[sys.argv[1]](*sys.argv[2:])
+    {"transform": transform, "gateway": gateway, "containers": containers}[sys.argv[1]](*sys.argv[2:])

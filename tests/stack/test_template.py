@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from cryptography import x509
 
-from tests.stack.templates import BUILD, ROOT, SAM_BIN, SAM_ENVIRONMENT, Stack, transformed
+from tests.stack.templates import BUILD, SAM_BIN, SAM_ENVIRONMENT, Stack, transformed
 
 NESTED = ("Network", "Database", "Allow", "Alarms")
 LAMBDA_UNZIPPED_BYTES = 250 * 1024 * 1024
@@ -147,9 +147,3 @@ def test_the_layer_trusts_the_certificate_authorities_of_rds(stack):
     names = [root.subject.get_attributes_for_oid(x509.NameOID.COMMON_NAME)[0].value for root in roots]
     assert all(name.startswith("Amazon RDS ") for name in names)
     assert {f"Amazon RDS {region} Root CA RSA2048 G1" for region in ("us-east-1", "eu-west-1")} <= set(names)
-
-
-def test_the_sam_local_file_overrides_only_declared_variables(stack):
-    """SAM ignores any other without a word."""
-    overrides = json.loads((ROOT / "infra/sam-local.json").read_text())["Parameters"]
-    assert overrides.keys() <= stack.functions()["DeploymentMigrate"].environment.keys()
