@@ -22,7 +22,7 @@ def hydrate(caller: Caller, request: SwapRequest) -> Hydrated | jobs.Accepted:
         store = lookup.permitted(tx, caller, Action.CREATE_MEMORY, request.memory_store_id)
     # Whoever can hydrate a file can read it, so that takes the same right.
     files = source.permitted_area(caller, Action.DOWNLOAD_FILE, store.project_id, path)
-    small = source.stored_bytes(files, path, batches.BYTES) <= batches.BYTES
+    small = source.is_within(files, path, batches.BYTES)
     if small and not request.background and (load := _load_at_once(caller, store, files, path)):
         return Hydrated(path=request.given_path, **dict(load.counters))
 

@@ -86,7 +86,7 @@ def split(content: Iterator[bytes], start: Position = START) -> Iterator[tuple[P
         block, unfinished = block[:end], block[end:]
         if block.isspace():  # Counting in bulk keeps a gigabyte of blank lines from taking minutes.
             offset += end
-            number += block.count(b"\n") + block.count(b"\r") - block.count(b"\r\n")
+            number += block.count(b"\n") + (block.count(b"\r") - block.count(b"\r\n") if b"\r" in block else 0)
             block = b""
         for line in block.splitlines(keepends=True):
             offset += len(line)

@@ -212,7 +212,7 @@ def _apply(fields: _SharedFields, record: Record) -> None:
 def _own_fields(own: Any) -> _OwnFields:
     if not isinstance(own, dict) or "format" not in own:
         raise InvalidRecordError(f"{OWN_KEY} must be an object with a format")
-    if own["format"] != FORMAT:
+    if str(own["format"]) != str(FORMAT):
         _refuse_version(f"{OWN_KEY}.format", own["format"], FORMAT)
     _require_storable(own, OWN_KEY)
     return _OwnFields.model_validate(own)

@@ -1,6 +1,8 @@
 """What a hydrate's path names: a swap file, or a folder that holds one."""
 
 import posixpath
+from collections.abc import Iterator
+from contextlib import suppress
 
 from factkeep.access.actions import Action
 from factkeep.access.caller import Caller
@@ -20,18 +22,18 @@ def permitted_area(caller: Caller, action: Action, project_id: str, path: str, *
     return files
 
 
-def stored_bytes(files: Files, path: str, enough: int) -> int:
-    """The size of what is there, counted until it passes `enough`. It refuses at once what cannot be hydrated."""
-    if file := _swap_file(files, path):
-        return file.size
-    total, found = 0, False
-    for file in files.list(posixpath.join(path, "")):
-        total, found = total + file.size, True
-        if total > enough:
-            break
-    if not found:
+def is_within(files: Files, path: str, most_bytes: int) -> bool:
+    """Whether all that is there, unpacked, is this small. It refuses at once what could never be hydrated."""
+    file = _swap_file(files, path)
+    total = None
+    for each in [file] if file else files.list(posixpath.join(path, "")):
+        for size in _sizes(files, each):
+            total = (total or 0) + size
+            if total > most_bytes:
+                return False
+    if total is None:
         raise FileMissingError(path)
-    return total
+    return True
 
 
 def pin(files: Files, path: str) -> FileInfo:
@@ -57,3 +59,12 @@ def _swap_file(files: Files, path: str) -> FileInfo | None:
             )
         lines.require_size(file.size)
     return file
+
+
+def _sizes(files: Files, file: FileInfo) -> Iterator[int]:
+    if not (lines.is_swap_file(file.path) and lines.is_gzipped(file.path)):
+        yield file.size
+        return
+    yield 0
+    with suppress(lines.BadSwapFileError):  # Reading it in earnest meets the same fault, and reports it in its place.
+        yield from map(len, lines.chunks(files, file))

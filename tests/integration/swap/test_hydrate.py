@@ -241,3 +241,8 @@ def test_a_job_that_fails_halfway_says_what_it_loaded_and_resumes(api, scripted,
     ok(api.post(f"/api/v1/jobs/{meta['job_id']}/resume"))
     assert tally(finished(api, meta["job_id"])["result"]) == (5, 0, 0)
     assert count(api, of="assertions") == 5
+
+
+def test_a_small_gzip_that_unpacks_to_much_is_left_to_a_job(api, scripted):
+    answer = hydrate(api, gzip.compress(b"\n" * 9 * limits.MIB + CLEAN), "in.jsonl.gz")
+    assert (tally(answer), "job_id" in answer) == ((5, 0, 0), True)
