@@ -43,7 +43,7 @@ def prepare(source: str, target: str, as_json: bool, **options: Any) -> None:
         return output.as_json(result)
     output.say(output.styled("prepared", "bold green"), result["path"])
     coverage = result["coverage"]
-    counts = {name: f"{_total(coverage, name):,}" for name in ("omitted", "redacted")}
+    counts = {name: _total(coverage, name) for name in ("omitted", "redacted")}
     return output.fields({"mode": result["mode"], "holds": _contents(result), **counts}, indent=2)
 
 
@@ -136,15 +136,21 @@ def _describe(report: dict[str, Any]) -> None:
 
 
 def _by_reason(coverage: dict[str, Any], name: str) -> output.Cell:
-    reasons = Counter(str(each.get("reason") if isinstance(each, dict) else each) for each in coverage[name])
+    """Verifying leaves the records' shape open, so another tool's may lack any field."""
+    reasons: Counter[str] = Counter()
+    for record in coverage[name] or []:
+        match record:
+            case {"reason": str(reason), "count": int(number)}:
+                reasons[reason] += number
+            case {"reason": str(reason)}:
+                reasons[reason] += 1
     lines = [output.dim(f"{number:,} × {reason}") for reason, number in reasons.most_common()]
-    return output.stacked(f"{_total(coverage, name):,}", *lines)
+    return output.stacked(_total(coverage, name), *lines)
 
 
-def _total(coverage: dict[str, Any], name: str) -> int:
-    """A very long session's package lists only some, and gives the total apart."""
-    total = coverage.get(f"{name}_total")
-    return total if isinstance(total, int) else int(coverage[f"{name}_count"])
+def _total(coverage: dict[str, Any], name: str) -> str:
+    """In a very long session's package one record may stand for many, and the total is given apart."""
+    return str(coverage.get(f"{name}_total") or coverage[f"{name}_count"] or 0)
 
 
 def _contents(counts: dict[str, Any]) -> str:

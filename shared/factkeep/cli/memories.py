@@ -110,7 +110,7 @@ def list_memories(client: "Client", limit: int, as_json: bool, **filters: Any) -
             [
                 output.dim(memory.id),
                 output.state(memory.state) if filters["include_invalidated"] else "",
-                memory.identifier,
+                output.label(memory.identifier),
                 output.excerpt(memory.content),
             ]
             for memory in memories

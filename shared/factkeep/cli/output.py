@@ -33,6 +33,7 @@ _STYLES = {
     **dict.fromkeys(("retracted", "failed"), "red"),
 }
 _EXCERPT_CHARACTERS = 400
+_LABEL_CELLS = 16
 _GAP = 2
 _LEAST_LAST_COLUMN = 24
 
@@ -62,6 +63,14 @@ def excerpt(content: str | None) -> Text:
     if len(content) > _EXCERPT_CHARACTERS and sys.stdout.isatty():
         return styled(content[:_EXCERPT_CHARACTERS]) + dim(f"… ({len(content):,} characters)")
     return styled(content)
+
+
+def label(identifier: str) -> Text:
+    """An identifier in a list, where a long one would leave a terminal no room for the memory."""
+    text = styled(identifier)
+    if sys.stdout.isatty():
+        text.truncate(_LABEL_CELLS, overflow="ellipsis")
+    return text
 
 
 def stacked(*parts: Cell | None) -> Text:
@@ -94,7 +103,7 @@ def warn(message: str) -> None:
 
 
 def document(text: str) -> None:
-    print(printable(text, lines=True), end="" if text.endswith("\n") else "\n")
+    print(printable(text.replace("\r\n", "\n"), lines=True), end="" if text.endswith("\n") else "\n")
 
 
 def as_json(value: Any) -> None:

@@ -20,8 +20,12 @@ def hydrate(client: "Client", path: str, as_json: bool) -> None:
 
     PATH is on this machine. What the store holds already is skipped, so it is safe to run again.
     """
-    with output.progress("Hydrating") as report:
-        result = client.hydrate(path, on_progress=report)
+    try:
+        with output.progress("Hydrating") as report:
+            result = client.hydrate(path, on_progress=report)
+    except KeyboardInterrupt:
+        output.note("Part of it may be loaded, or still loading (`factkeep jobs list`). Run it again for the rest.")
+        raise
     if as_json:
         output.as_json(result)
     else:

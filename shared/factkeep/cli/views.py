@@ -59,7 +59,7 @@ def _quoted(client: "Client", memory_id: str | None) -> Text | None:
 
 
 def hits(found: "Hits", indent: int = 0) -> None:
-    rows = [[f"{hit.score:.2f}", output.dim(hit.id), hit.identifier, _hit(hit)] for hit in found]
+    rows = [[f"{hit.score:.2f}", output.dim(hit.id), output.label(hit.identifier), _hit(hit)] for hit in found]
     output.table(["score", "id", "about", "memory"], rows, empty="Nothing was found.", indent=indent)
 
 

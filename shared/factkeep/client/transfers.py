@@ -44,15 +44,16 @@ class _Scratch:
     def upload(self, sources: dict[str, Path], on_progress: OnProgress | None) -> None:
         """`sources` are by their path inside the folder, or by "" for a lone file."""
         for name, source in sources.items():
-            self.held.append(f"{self.path}/{name}" if name else self.path)
-            self.files.upload(source, self.held[-1], on_progress=on_progress)
+            path = f"{self.path}/{name}" if name else self.path
+            self.files.upload(source, path, on_progress=on_progress)
+            self.held.append(path)
 
 
 def hydrate(scope: Scope, local: LocalPath, on_progress: OnProgress | None) -> Hydrated:
     source = Path(local).expanduser()
     sources = _snapshot_files(source) if source.is_dir() else {"": source}
     size = sum(path.stat().st_size for path in sources.values())
-    if source.exists() and not (source.is_dir() or _is_swap_file(source)):
+    if not (source.is_dir() or _is_swap_file(source)):
         raise InvalidRequestError(f"{local} is not a swap file, whose name ends in one of {', '.join(_SWAP_SUFFIXES)}")
     fields = given(memory_store_id=scope.sidecar_store_id(), background=size > _DIRECT_BYTES)
     with _scratch(scope, local) as scratch:
@@ -72,8 +73,8 @@ def snapshot(scope: Scope, local: LocalPath, options: dict[str, bool], on_progre
     _require_replaceable(target, is_folder)
     fields = given(memory_store_id=scope.sidecar_store_id(), background=on_progress is not None, **options)
     with _scratch(scope, local) as scratch:
-        scratch.held += [f"{scratch.path}/{name}" for name in (_MANIFEST, *_PAYLOADS)] if is_folder else [scratch.path]
         answer = jobs.outcome(scope, "POST", "/v1/snapshot", fields | {"path": scratch.path}, on_progress)
+        scratch.held += [f"{scratch.path}/{name}" for name in (_MANIFEST, *_PAYLOADS)] if is_folder else [scratch.path]
         if is_folder:
             _download_folder(scratch, target, on_progress)
         else:
@@ -99,9 +100,10 @@ def hydrate_handoff(scope: Scope, package: LocalPath, on_progress: OnProgress | 
 @contextmanager
 def _scratch(scope: Scope, local: LocalPath) -> Iterator[_Scratch]:
     files = Files(scope.connection, scope.project_of_store())
+    _remove_abandoned(files)
     # The server reads a file's kind from the end of its name; the rest might not be a name that it takes.
     suffix = next((each for each in _SWAP_SUFFIXES if Path(local).name.lower().endswith(each)), "")
-    scratch = _Scratch(files, f"{_AREA}{secrets.token_hex(12)}{suffix}", _abandoned(files))
+    scratch = _Scratch(files, f"{_AREA}{secrets.token_hex(12)}{suffix}", held=[])
     try:
         yield scratch
     except ClientError as error:
@@ -111,12 +113,12 @@ def _scratch(scope: Scope, local: LocalPath) -> Iterator[_Scratch]:
         _remove(scratch)
 
 
-def _abandoned(files: Files) -> list[str]:
-    """What a killed client left behind, or a job wrote after its client had gone."""
-    try:
-        return [file.path for file in files.list(_AREA) if datetime.now(UTC) - file.modified_at > _ABANDONED_AFTER]
-    except ForbiddenError:
-        return []  # a key that may not list them leaves them to one that may
+def _remove_abandoned(files: Files) -> None:
+    """What a killed client left behind, or a job wrote after its client had gone. Not every key may remove it."""
+    with suppress(ForbiddenError, NotFoundError):
+        for file in files.list(_AREA):
+            if datetime.now(UTC) - file.modified_at > _ABANDONED_AFTER:
+                files.delete(file.path)
 
 
 def _remove(scratch: _Scratch) -> None:
@@ -162,8 +164,10 @@ def _require_replaceable(target: Path, is_folder: bool) -> None:
             raise ConflictError(f"{target} is a folder, and a snapshot by that name is a file")
     elif target.exists() and not target.is_dir():
         raise ConflictError(f"{target} is a file, and a snapshot by that name is a folder; end the name in .jsonl")
-    elif (target / _MANIFEST).exists() and _manifest_of(target).get("format") not in _SNAPSHOT_FORMATS:
-        raise ConflictError(f"the folder {target} has a {_MANIFEST} that is not a snapshot's")
+    elif _manifest_of(target).get("format") not in _SNAPSHOT_FORMATS:
+        for name in (_MANIFEST, *_PAYLOADS):
+            if (target / name).exists():
+                raise ConflictError(f"the folder {target} has a {name} that is not part of a snapshot; name another")
 
 
 def _download_folder(scratch: _Scratch, target: Path, on_progress: OnProgress | None) -> None:

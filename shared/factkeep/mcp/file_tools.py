@@ -62,7 +62,8 @@ class FileTools:
         """
         report = local.inspect(package)
         for name in ("omitted", "redacted") if report["valid"] else ():
-            del report["coverage"][name][_RECORDS_SHOWN:]  # the counts beside them stay whole
+            records = report["coverage"][name] or []
+            report["coverage"][name] = records[:_RECORDS_SHOWN]  # the counts beside them stay whole
         return report
 
     def handoff_verify(self, package: Package) -> Json:
