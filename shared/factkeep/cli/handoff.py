@@ -52,7 +52,7 @@ def prepare(source: str, target: str, as_json: bool, **options: Any) -> None:
 @command.json_option
 @command.offline
 def verify(package: str, as_json: bool) -> None:
-    """Check that a package is whole and holds no secret."""
+    """Check that a package is whole and unchanged."""
     from factkeep.handoff import errors, local
 
     try:
@@ -112,7 +112,7 @@ def hydrate(client: "Client", package: str, as_json: bool) -> None:
     elif result.already_applied:
         output.say("The store has this package already. Nothing was changed.")
     else:
-        skipped = f"; skipped {result.skipped:,} already there" if result.skipped else ""
+        skipped = f"; skipped {result.skipped:,} already there or outdated" if result.skipped else ""
         output.say(f"Loaded {output.count(result.loaded, 'memory', 'memories')} from {package}{skipped}.")
         output.fields({"the brief's identifier": result.brief}, indent=2)
     if result.invalid:

@@ -67,7 +67,7 @@ class FileTools:
         return report
 
     def handoff_verify(self, package: Package) -> Json:
-        """Check that a handoff package is whole and holds no secret, as before it is shared. Fails if it is not."""
+        """Check that a handoff package is whole and unchanged, as after it was copied. Fails if it is not."""
         return local.verify(package)
 
     def handoff_hydrate(self, package: Package) -> Json:
