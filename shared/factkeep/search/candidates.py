@@ -54,7 +54,7 @@ class Finder:
             ("identified_texts", scope.identifier is not None),
         ]
         for name in (name for name, applies in filters if applies):
-            (row,) = self._rows(SQL[name], store_keys=arrays.of(scope.store_keys), most=most)
+            (row,) = self._rows(SQL[name], most=most)
             if row["text_keys"] is not None:
                 return list(set(row["text_keys"]))
         return None
@@ -86,12 +86,10 @@ class Finder:
 
     def most_important(self) -> list[Candidate]:
         """What to offer when a query says nothing about the memories."""
-        if self.shortlist is None:
-            memories, keys = SQL["newest_of_stores"], self._scope.store_keys
-        else:
-            memories, keys = SQL["memories_of_texts"], self.shortlist
+        memories = SQL["newest_of_stores" if self.shortlist is None else "memories_of_texts"]
         query = SQL["most_important"].format(memories=self._scope.apply(memories))
-        return [Candidate(**row) for row in self._rows(query, keys=arrays.of(keys), count=self._count)]
+        rows = self._rows(query, text_keys=arrays.of(self.shortlist or []), count=self._count)
+        return [Candidate(**row) for row in rows]
 
     def _nearest_in_graph(self, space: Space, vector: str) -> list[Candidate]:
         # A partial index serves only a query that spells its condition out.

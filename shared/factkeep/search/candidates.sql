@@ -15,11 +15,9 @@ SELECT CASE WHEN count(*) <= %(most)s::bigint THEN coalesce(array_agg(text_key),
 FROM (
     SELECT m.text_key
     FROM unnest(%(store_keys)s::bigint[]) AS s (key), LATERAL (
-        -- Only the index on identifiers has this order.
         SELECT text_key FROM memories
-        WHERE store_key = s.key AND identifier BETWEEN %(identifier)s::text AND %(identifier)s::text
-          AND invalidated_at IS NULL
-        ORDER BY identifier, key
+        WHERE CASE WHEN invalidated_at IS NULL THEN hashtextextended(identifier, store_key) END
+            = hashtextextended(%(identifier)s::text, s.key)
         LIMIT %(most)s::bigint + 1
     ) m
     LIMIT %(most)s::bigint + 1
@@ -81,7 +79,7 @@ SELECT key AS memory_key, text_key FROM ({memories}) m ORDER BY importance DESC,
 
 -- name: newest_of_stores
 SELECT newest.*
-FROM unnest(%(keys)s::bigint[]) AS s (key), LATERAL (
+FROM unnest(%(store_keys)s::bigint[]) AS s (key), LATERAL (
     SELECT m.key, m.text_key, m.importance
     FROM (SELECT * FROM memories WHERE store_key = s.key ORDER BY created_at DESC, key DESC OFFSET 0) m
     WHERE {in_scope}
@@ -90,5 +88,5 @@ FROM unnest(%(keys)s::bigint[]) AS s (key), LATERAL (
 
 -- name: memories_of_texts
 SELECT m.key, m.text_key, m.importance
-FROM (SELECT * FROM memories WHERE text_key = ANY(%(keys)s::bigint[]) OFFSET 0) m
+FROM (SELECT * FROM memories WHERE text_key = ANY(%(text_keys)s::bigint[]) OFFSET 0) m
 WHERE {in_scope}

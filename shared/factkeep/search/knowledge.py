@@ -25,7 +25,7 @@ def search(caller: Caller, request: KnowledgeSearch) -> Results:
             results = []
         elif query is None:
             oldest = within.apply(SQL["oldest"])
-            rows = tx.rows(oldest, store_keys=list(stores), count=request.limit, **within.parameters)
+            rows = tx.rows(oldest, count=request.limit, **within.parameters)
             results = [_result(row, stores) for row in rows]
         else:
             half_life = max(request.recency_half_life_days, 0)

@@ -32,6 +32,7 @@ class Scope:
     @property
     def parameters(self) -> dict[str, Any]:
         return {
+            "store_keys": arrays.of(self.store_keys),
             "identifier": self.identifier,
             "tags": Jsonb(self.tags) if self.tags else None,
             "tagged_store_keys": arrays.of(self.tagged_store_keys),

@@ -4,10 +4,10 @@ import threading
 
 import pytest
 
-from factkeep import database, deployment, embedding, jobs, vault
+from factkeep import embedding, jobs
 from factkeep.search import reembed
-from tests.support import servers, tables
-from tests.support.api import Api, contents, ok, refused
+from tests.support import tables
+from tests.support.api import contents, ok, refused
 from tests.support.embedders import ScriptedEmbedder
 
 FACTS = ["the van is at bay 6", "the kiln is cold", "Ines keeps bees"]
@@ -61,25 +61,16 @@ def test_vectors_of_two_embedders_are_never_compared(api, scripted, monkeypatch,
     assert not tables.broken_invariants(api.project_id)
 
 
-def test_the_admin_reembeds_every_store(server, scripted, monkeypatch):
-    # On a database of its own, or every other test's store would be re-embedded too.
-    with servers.scratch_database(vault.database_url()) as url, monkeypatch.context() as patch:
-        patch.setattr(vault, "database_url", lambda owner=False: url)
-        patch.setattr(reembed, "_BATCH_TEXTS", 2)
-        database.close_idle()
-        try:
-            deployment.prepare(server.admin_key)
-            admin = Api(server.url, server.admin_key)
-            projects = [admin.new_project(), admin.new_project()]
-            for api in projects:
-                for fact in FACTS:
-                    api.add(fact)
-            new = ScriptedEmbedder("successor", 16)
-            patch.setattr(embedding, "current", lambda: new)
+def test_the_admin_reembeds_every_store(lone_admin, scripted, monkeypatch):
+    monkeypatch.setattr(reembed, "_BATCH_TEXTS", 2)
+    projects = [lone_admin.new_project(), lone_admin.new_project()]
+    for api in projects:
+        for fact in FACTS:
+            api.add(fact)
+    new = ScriptedEmbedder("successor", 16)
+    monkeypatch.setattr(embedding, "current", lambda: new)
 
-            refused(projects[0].post("/api/v1/reembed"), 403)
-            assert ok(admin.post("/api/v1/reembed")) == {"reembedded": 6, "embedder": "successor"}
-            assert ok(admin.post("/api/v1/reembed"))["reembedded"] == 0
-            assert [api.search(FACTS[0], explain=True)[0]["explain"]["similarity"] for api in projects] == [1, 1]
-        finally:
-            database.close_idle()
+    refused(projects[0].post("/api/v1/reembed"), 403)
+    assert ok(lone_admin.post("/api/v1/reembed")) == {"reembedded": 6, "embedder": "successor"}
+    assert ok(lone_admin.post("/api/v1/reembed"))["reembedded"] == 0
+    assert [api.search(FACTS[0], explain=True)[0]["explain"]["similarity"] for api in projects] == [1, 1]

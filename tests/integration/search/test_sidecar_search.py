@@ -197,6 +197,14 @@ class TestContext:
         tables.expire(question["memory_id"])
         assert self.context_of_reply(api) == 0
 
+    def test_another_project_whose_thread_has_the_same_hash_stays_out(self, lone_admin):
+        api, stranger = lone_admin.new_project(), lone_admin.new_project()
+        api.add(self.QUESTION)
+        stranger.add(self.REPLY)
+        tables.sql("ALTER TABLE memories ALTER thread DROP EXPRESSION")
+        tables.sql("UPDATE memories SET thread = 1")
+        assert contents(api.search(self.QUERY)) == [self.QUESTION]
+
     def test_unrelated_facts_under_one_label_get_none(self, stocked):
         for query in ("who plays music", "allergies", "dark mode", "programming languages"):
             assert {hit["explain"]["parts"]["context"] for hit in stocked.search(query, explain=True)} == {0}

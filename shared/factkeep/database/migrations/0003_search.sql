@@ -57,6 +57,10 @@ CREATE INDEX search_vectors_by_space ON search_vectors (space_key);
 CREATE INDEX search_vectors_queued ON search_vectors ((space_key + 0), text_key) WHERE queued;
 
 CREATE INDEX memories_by_thread ON memories (thread, key) WHERE invalidated_at IS NULL;
+-- As one expression, so that a plan made while the table was small can take no other index for it.
+CREATE INDEX memories_by_identifier_hash ON memories (
+    (CASE WHEN invalidated_at IS NULL THEN hashtextextended(identifier, store_key) END)
+);
 
 -- Nesting the tags under their store makes one GIN lookup cover both, however many stores use the same tag.
 CREATE FUNCTION tags_in_store(store_key bigint, tags jsonb) RETURNS jsonb
