@@ -1,6 +1,6 @@
 // One memory: its text, its fields, what can be done to it, and its timeline.
 
-import { get, path } from "./api.js";
+import { get, path, unless } from "./api.js";
 import { h, icon } from "./dom.js";
 import { correct, erase, retract } from "./edits.js";
 import { exactly } from "./format.js";
@@ -17,7 +17,8 @@ const WRITTEN = {
 
 /** `written` is the answer to the write that led here, if one did. `changed(memoryId, written)` follows an edit. */
 export async function memoryDetail(id, written, changed) {
-  const memory = await get(path`/memories/${id}`);
+  // A key that may write but not read still sees what became of its write.
+  const memory = (await unless(written ? [403] : [], get(path`/memories/${id}`))) ?? written;
   const content = foldedText(memory.content);
   content.classList.add("lead");
   const action = (selector, iconName, name, act) =>

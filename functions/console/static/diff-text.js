@@ -9,15 +9,12 @@ const CONTEXT_CHARS = 120;
 const PROMPT_CHARS = 4000;
 
 export function diffText(before, after) {
-  return shown(before, after, ({ removed, added }) => [
-    removed !== "" && h("del", {}, folded(removed)),
-    added !== "" && h("ins", {}, folded(added)),
-  ]);
+  return shown(before, after, ({ removed, added }) => [marked("del", removed), marked("ins", added)]);
 }
 
 /** `after` alone, with the words that `before` lacks marked: for a wording that replaced nothing. */
 export function newWords(before, after) {
-  return shown(before, after, ({ added }) => added !== "" && h("mark", {}, folded(added)));
+  return shown(before, after, ({ added }) => marked("mark", added));
 }
 
 function shown(before, after, change) {
@@ -32,6 +29,14 @@ function shown(before, after, change) {
   if (before.length + after.length > PROMPT_CHARS) setTimeout(() => element.isConnected && compare());
   else compare();
   return element;
+}
+
+/** The spaces around changed words stay outside the mark. */
+function marked(tag, stretch) {
+  if (!stretch) return null;
+  const core = stretch.trim() || stretch;
+  const start = stretch.indexOf(core);
+  return [stretch.slice(0, start), h(tag, {}, folded(core)), stretch.slice(start + core.length)];
 }
 
 function folded(stretch) {

@@ -16,8 +16,12 @@ addEventListener("keydown", (event) => {
 
 export function filters(addButton, refresher) {
   const query = h("input", { type: "search", placeholder: "Search by meaning or word", "aria-label": "Search" });
-  const identifier = h("input", { placeholder: "Identifier", "aria-label": "Filter by identifier" });
-  const tag = h("input", { placeholder: "Tag, as key:value", "aria-label": "Filter by tag" });
+  const identifier = h("input", {
+    placeholder: "Identifier",
+    "aria-label": "Filter by identifier",
+    enterkeyhint: "go",
+  });
+  const tag = h("input", { placeholder: "Tag, as key:value", "aria-label": "Filter by tag", enterkeyhint: "go" });
   const retired = h("input", { type: "checkbox" });
   const chips = h("div.chips", {});
   let timer = null;

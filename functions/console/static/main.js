@@ -40,6 +40,7 @@ async function openView(within, wanted) {
   const viewName = Object.hasOwn(VIEWS, wanted.view) ? wanted.view : "memories";
   const visit = (within.visit = {});
   within.view = null;
+  fill(within.main.element); // or what is typed meanwhile would go to the store that was left
   await within.main.load(async () => {
     const scope = await unless([404], findScope(wanted));
     if (!scope) return noSuchStore();

@@ -71,7 +71,7 @@ async function search({ store, projectId }, { q, identifier, tags, more }) {
   };
   const mayHaveMore = !more && !truncated && results.length === limit;
   const showMore = mayHaveMore && h("a.button.small", { href: link({ more: 1, memory: null }) }, "Show more");
-  const line = results.length === 1 ? "The best match" : `The best ${results.length} matches`;
+  const line = results.length === 1 ? "1 match" : `${results.length} matches, best first`;
   return [warning, summary(line, showMore), h("ol.rows", {}, results.map(item))];
 }
 

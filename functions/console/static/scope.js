@@ -10,8 +10,12 @@ export async function findScope(route) {
   const projectId = named?.project_id ?? route.project ?? projects?.[0]?.id;
   const listed = (await unless(FORBIDDEN, getAll("/memory-stores", { project_id: projectId }))) ?? [];
   const store = named ?? listed.find((each) => each.is_default) ?? listed[0] ?? null;
-  const stores = !store || listed.some((each) => each.id === store.id) ? listed : [store, ...listed];
-  return { projects: projects ?? [], projectId, stores, store };
+  const project = projectId && { id: projectId, name: projectId };
+  return { projects: including(project, projects ?? []), projectId, stores: including(store, listed), store };
+}
+
+function including(chosen, listed) {
+  return !chosen || listed.some(({ id }) => id === chosen.id) ? listed : [chosen, ...listed];
 }
 
 async function namedStore({ store, memory }) {
