@@ -1,0 +1,154 @@
+"""Changing memories, and the timeline and diff that tell of it."""
+
+import random
+
+from playwright.sync_api import expect
+
+from factkeep import limits
+from functions.console.asset import STATIC
+from tests.support.api import contents, ok
+from tests.support.tables import expire
+
+DIFF_ALL = "async pairs => { const { diff } = await import('/source/diff.js'); return pairs.map(p => diff(...p)) }"
+
+
+def titles(page):
+    return page.locator(".events strong")
+
+
+def test_adding_foretells_and_then_shows_the_outcome(console, api):
+    page = console()
+    for foretold, outcome in [("would be a new memory", "Created"), ("would be skipped", "Skipped")]:
+        page.get_by_role("button", name="Add a fact").click()
+        dialog = page.get_by_role("dialog")
+        dialog.get_by_label("Identifier").fill("ada")
+        dialog.get_by_label("Tags").fill("craft: clay, site:https://example.org")
+        dialog.get_by_label("Fact", exact=True).fill("Ada throws bowls.")
+        expect(dialog).to_contain_text(foretold)
+        page.keyboard.press("Control+Enter")
+        expect(page.locator("article .note")).to_contain_text(outcome)
+        expect(page.locator("article .note")).to_contain_text(api.ledger()[0]["reason"])
+    [memory] = api.memories()
+    assert (memory["identifier"], memory["tags"]) == ("ada", {"craft": "clay", "site": "https://example.org"})
+    assert len(api.ledger()) == 2
+
+
+def test_a_refused_fact_stays_in_its_form_with_the_cause(console, api):
+    page = console()
+    page.get_by_role("button", name="Add a fact").click()
+    page.get_by_label("Fact", exact=True).fill("Ada throws bowls.")
+    page.get_by_label("Tags").fill("system.owner:ada")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("reserved")
+    expect(page.get_by_label("Fact", exact=True)).to_have_value("Ada throws bowls.")
+    assert api.memories() == []
+
+
+def test_correct_then_retract_then_delete(console, api):
+    old = api.write("The kiln is fired on Fridays.", identifier="shop", tags={"a": "b"}, ttl_seconds=3600)
+    page = console(memory=old["id"])
+    page.get_by_role("button", name="Correct").click()
+    page.get_by_label("Fact", exact=True).fill("The kiln is fired on Mondays.")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".timeline del")).to_have_text("Fridays")
+    expect(page.locator(".timeline ins")).to_have_text("Mondays")
+    expect(page.locator(".row .text")).to_have_text("The kiln is fired on Mondays.")
+    [new] = api.memories()
+    assert api.memory(old["id"])["superseded_by_memory_id"] == new["id"]
+    assert (new["identifier"], new["tags"], bool(new["expires_at"])) == ("shop", {"a": "b"}, True)
+
+    for name in ("Retract", "Delete"):
+        page.get_by_role("button", name=name).click()
+        page.keyboard.press("Enter")  # on Cancel
+        expect(page.get_by_role("dialog")).to_have_count(0)
+    assert api.memories() == [new]
+
+    page.get_by_role("button", name="Retract").click()
+    page.get_by_role("dialog").get_by_role("button", name="Retract").click()
+    expect(titles(page)).to_have_text(["Retracted", "Corrected an earlier memory", "Created"])
+    expect(page.get_by_role("button", name="Correct")).to_have_count(0)
+
+    page.get_by_role("button", name="Delete").click()
+    page.get_by_role("button", name="Delete for good").click()
+    expect(page.get_by_text("The memory was deleted.")).to_be_visible()
+    assert contents(api.memories(include_invalidated=True)) == [old["content"]]
+    page.go_back()
+    expect(page.get_by_label("Details")).to_contain_text("Not found")
+
+
+def test_the_timeline_runs_both_ways_and_tells_of_repeats_edits_and_expiry(console, api):
+    first = api.write("The kiln is fired on Fridays.")
+    second = api.write("The kiln is fired on Mondays.", supersedes=first["id"])
+    for _ in range(2):
+        api.write(second["content"])
+    third = api.write("The kiln is fired on Sundays.", supersedes=second["id"])
+    ok(api.put(f"/api/v1/memories/{third['id']}", json={"content": "The big kiln is fired on Sundays."}))
+    expire(third["id"])
+    page = console(memory=second["id"])
+    corrected = "Corrected an earlier memory"
+    story = ["Expired", "Since edited in place", corrected, "Absorbed 2 repeats", corrected, "Created"]
+    expect(titles(page)).to_have_text(story)
+    expect(page.locator(".timeline ins")).to_have_text(["big", "Sundays", "Mondays"])
+
+    page.get_by_role("link", name="Earlier memory").click()
+    expect(page.locator("article .lead")).to_have_text(first["content"])
+    expect(page.get_by_role("link", name="Later memory")).to_have_count(2)
+    expect(titles(page)).to_have_text(story)
+
+
+def test_a_long_history_comes_in_parts(console, api):
+    memory = api.write("The price is 0 euros.")
+    for price in range(1, 8):
+        memory = api.write(f"The price is {price} euros.", supersedes=memory["id"])
+    for _ in range(44):
+        api.write(memory["content"])
+    page = console(memory=memory["id"])
+    expect(page.get_by_role("link", name="Earlier memory")).to_have_count(5)
+    expect(titles(page)).to_contain_text(["Absorbed 20 repeats", "5 more writes", "Absorbed 19 repeats"])
+    page.get_by_role("button", name="Show more history").click()
+    expect(page.get_by_role("link", name="Earlier memory")).to_have_count(7)
+    expect(titles(page).first).to_have_text("Absorbed 44 repeats")
+    expect(page.get_by_role("button", name="Show more history")).to_have_count(0)
+
+
+def test_a_change_deep_in_the_longest_text_is_found_and_the_rest_is_folded(console, api, scripted):
+    before = " ".join(f"word{number}" for number in range(9000))[: limits.TEXT_BYTES - 10]
+    old = api.write(before)
+    new = api.write(before.replace("word4000 ", "changed "), supersedes=old["id"])
+    page = console(memory=new["id"])
+    expect(page.locator(".diff del")).to_have_text("word4000")
+    assert len(page.locator(".diff").inner_text()) < 1000
+    page.locator(".diff button").last.click()
+    expect(page.locator(".diff")).to_contain_text("word5000 word5001")
+
+
+def test_any_diff_gives_back_both_texts_and_keeps_all_that_it_can(page):
+    rng = random.Random(0)
+
+    def text(pieces, count):
+        return "".join(rng.choices(pieces, k=count))
+
+    mixed = ["a", "bc", " ", " ", "\n", "2,400", ".", "東京", "👩‍👩‍👧", "é"]
+    marks = [(text("!?#", rng.randrange(12)), text("!?#", rng.randrange(12))) for _ in range(200)]
+    pairs = marks + [(text(mixed, rng.randrange(30)), text(mixed, rng.randrange(30))) for _ in range(200)]
+    half = limits.TEXT_BYTES // 2
+    pairs += [(text(["a ", "b "], half), text(["a ", "b "], half)), ("!" + "a " * half, "a " * half + "?")]
+    page.route("/source/*", lambda route: route.fulfill(path=STATIC / route.request.url.rpartition("/")[2]))
+    page.goto("/console")
+    diffs = page.evaluate(DIFF_ALL, pairs)
+
+    for (before, after), pieces in zip(pairs, diffs, strict=True):
+        assert "".join(piece.get("same") or piece["removed"] for piece in pieces) == before
+        assert "".join(piece.get("same") or piece["added"] for piece in pieces) == after
+    for (before, after), pieces in zip(marks, diffs, strict=False):
+        assert sum(len(piece.get("same", "")) for piece in pieces) == longest_common(before, after)
+    assert len(diffs[-2]) <= 3  # too different to be worth the time: one change
+
+
+def longest_common(before, after):
+    row = [0] * (len(after) + 1)
+    for mark in before:
+        previous, row = row, [0]
+        for at, other in enumerate(after):
+            row.append(previous[at] + 1 if mark == other else max(previous[at + 1], row[at]))
+    return row[-1]
