@@ -38,5 +38,6 @@ def run_job(job: jobs.Run) -> dict[str, Any]:
     for _ in areas.erase_project(job.arguments["project_id"]):
         job.pause_if_late()
     with database.transaction() as tx:
+        tx.run(SQL["jobs"], id=job.arguments["project_id"])
         tx.run(SQL["project"], key=project_key)
     return {"erased": True}

@@ -7,5 +7,8 @@ RETURNING storage_bytes_used > 0
 -- name: stores
 SELECT key FROM stores WHERE project_key = %(key)s;
 
+-- name: jobs
+DELETE FROM jobs WHERE project_id = %(id)s;
+
 -- name: project
 DELETE FROM projects WHERE key = %(key)s;
