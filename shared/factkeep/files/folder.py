@@ -5,6 +5,7 @@ import os
 import re
 import secrets
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -64,6 +65,8 @@ class FolderFiles(Files):
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
+            # The file system's own clock is too coarse to tell two quick writes apart.
+            os.utime(unfinished, ns=(time.time_ns(),) * 2)
             with _explain_refusal(path):
                 unfinished.replace(target)
         finally:
@@ -155,7 +158,8 @@ def _explain_refusal(path: str) -> Iterator[None]:
 
 
 def _version(status: os.stat_result) -> str:
-    return f"{status.st_ino:x}-{status.st_size:x}-{status.st_mtime_ns:x}"
+    # Not the inode: after `cp -a` of the data folder, old files in the inbox must not look new.
+    return f"{status.st_size:x}-{status.st_mtime_ns:x}"
 
 
 def _describe(path: str, status: os.stat_result) -> FileInfo:

@@ -1,6 +1,7 @@
 """What holds for files in S3 and in a folder alike."""
 
 import os
+import shutil
 
 import boto3
 import pytest
@@ -175,3 +176,9 @@ def test_a_folder_goes_with_its_last_file(tmp_path):
     assert [path.name for path in tmp_path.rglob("*")] == ["a", "2"]
     files.delete("a/2")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_copied_folder_keeps_its_versions(tmp_path):
+    files = FolderFiles(tmp_path / "one")
+    files.write("a", b"x")
+    assert FolderFiles(shutil.copytree(files.root, tmp_path / "two")).stat("a") == files.stat("a")
