@@ -65,7 +65,7 @@ Globals:
     Environment:
       Variables:
         FACTKEEP_DATABASE_URL: !Sub
-          postgresql://${Database.Outputs.Host}:5432/factkeep?sslmode=verify-full&sslrootcert=/opt/rds-ca.pem
+          postgresql://${Database.Outputs.Host}/factkeep?sslmode=verify-full&sslrootcert=/opt/rds-ca/${AWS::Region}.pem
         FACTKEEP_DATABASE_SECRET: !GetAtt Database.Outputs.ServiceSecret
         FACTKEEP_DATABASE_OWNER_SECRET: !GetAtt Database.Outputs.OwnerSecret
         FACTKEEP_SIGNING_KEY_SECRET: !Ref SigningKey
@@ -272,7 +272,10 @@ Resources:
       Timeout: 900
       Environment: {Variables: {FACTKEEP_ADMIN_KEY_SECRET: !Ref AdminKey}}
       Policies: [!GetAtt Allow.Outputs.Migrate]
+      Events:
+        Timer: {Type: Schedule, Properties: {Schedule: rate(6 days), Input: '{"RequestType": "KeepActive"}'}}
 
+  # Lambda deactivates a VPC function after 14 idle days. This calls the routes; other functions have their own timers.
   DeploymentKeepActive:
     Type: AWS::Serverless::Function
     IgnoreGlobals: [VpcConfig]
@@ -304,6 +307,7 @@ Resources:
             Bucket: !Ref Bucket
             Events: s3:ObjectCreated:*
             Filter: {S3Key: {Rules: [{Name: prefix, Value: inbox/}]}}
+        Timer: {Type: Schedule, Properties: {Schedule: rate(6 days), Input: '{"RequestType": "KeepActive"}'}}
 
   JobsWorker:
     Type: AWS::Serverless::Function
@@ -327,6 +331,7 @@ Resources:
             Bucket: !Ref Bucket
             Events: s3:ObjectCreated:*
             Filter: {S3Key: {Rules: [{Name: prefix, Value: jobs/}]}}
+        Timer: {Type: Schedule, Properties: {Schedule: rate(6 days), Input: '{"RequestType": "KeepActive"}'}}
 
   # Routes. `factkeep serve` reads these too.
 

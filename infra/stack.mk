@@ -10,10 +10,10 @@ SAM = SAM_CLI_TELEMETRY=0 UV="$(abspath $(shell command -v $(UV)))" PATH="$(RUNT
 
 .PHONY: stack-tools stack-build stack-check deploy sam-local
 
-stack-tools: .tools/sam/ready .tools/runtime/ready
+stack-tools: .tools/sam/ready
 
-.tools/sam/ready: infra/stack.mk | $(UV)
-	$(UV) venv --quiet --clear "$(SAM_ENV)"
+.tools/sam/ready: .tools/runtime/ready
+	$(UV) venv --quiet --clear --python "$(RUNTIME_ENV)" "$(SAM_ENV)"
 	$(UV) pip install --quiet --python "$(SAM_ENV)" aws-sam-cli==1.170.0 cfn-lint==1.58.0
 	touch $@
 

@@ -11,27 +11,34 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 from factkeep import deadline, deployment, logs, settings, vault
 from factkeep.access.credentials import KEY_PREFIX
 from factkeep.database import roles
-from factkeep.errors import FactkeepError, SchemaMismatchError, SetupError, UnavailableError
+from factkeep.errors import DatabaseUnavailableError, FactkeepError, SchemaMismatchError, SetupError, UnavailableError
 
 _ANSWER_SECONDS = 45  # kept back for telling CloudFormation, which otherwise waits out its own timeout
 _RETRY_SECONDS = 2
 _ANSWER_TRIES = 3
+_CAUSE_CHARACTERS = 500  # CloudFormation takes an answer of 4 KB
 
 
 def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, str]:
     outcome = {"Status": "SUCCESS"}
     try:
-        # Deleting the stack leaves the data as it is, for the cluster's final snapshot.
-        if event.get("RequestType") != "Delete":
+        # Deleting the stack leaves the data as it is, for the cluster's final snapshot. The timer wants nothing done.
+        if event.get("RequestType") not in ("Delete", "KeepActive"):
             with deadline.within(context.get_remaining_time_in_millis() / 1000 - _ANSWER_SECONDS):
                 _prepare_patiently()
     except Exception as error:  # noqa: BLE001 - CloudFormation must hear of every failure
         logs.failure("migration.failed", error)
-        cause = error.message if isinstance(error, FactkeepError) else type(error).__name__
-        outcome = {"Status": "FAILED", "Reason": f"{cause} (see the log group {context.log_group_name})"}
+        outcome = {"Status": "FAILED", "Reason": f"{_cause_of(error)} (see the log group {context.log_group_name})"}
     if "ResponseURL" in event:
         _answer(event, outcome)
     return outcome
+
+
+def _cause_of(error: Exception) -> str:
+    """Libraries' messages can quote a memory. Those about an outage cannot, and tell a bad login from a bad route."""
+    if isinstance(error, DatabaseUnavailableError):
+        return f"{error.message}: {str(error.__cause__)[:_CAUSE_CHARACTERS]}"
+    return error.message if isinstance(error, FactkeepError) else type(error).__name__
 
 
 def _prepare_patiently() -> None:

@@ -1,11 +1,11 @@
 """The cold start of the built handlers, as a ratio to that of the libraries which any such function needs.
 
-    make stack-build && python -m tests.benchmarks.cold_start [--rounds 5] [FUNCTION ...]
+    make stack-build && python -m tests.benchmarks.cold_start [--rounds 7] [FUNCTION ...]
 
 The baseline imports Powertools' logger, pydantic, psycopg and boto3, and makes one client. A function imports its
 handler, makes the client that fetches its secret and, if it has the model, loads that and embeds a word. Each runs in
-a new process that sees only the built folders. The two take turns, and the figure is the median ratio of their
-processor times, which other work on the machine disturbs least. It fails if a function passes its limit.
+a new process that sees only the built folders. The two take turns, and the figure is the ratio of their least
+processor times, since other work on the machine only ever adds to them. It fails if a function passes its limit.
 
 For three routes it then gives the processor time of a whole first call under AWS's runtime client, from the start of
 the process to the answer: the secret, the TLS login and the queries included.
@@ -43,16 +43,14 @@ def seconds(function, *statements):
 
 
 def measure(function, has_model, rounds):
-    """The median ratio, and the median seconds of the baseline and of the function."""
+    """The least seconds of the baseline and of the function."""
     start = [f"import {function.handler.rpartition('.')[0]}", CLIENT, *[MODEL] * has_model]
     pairs = [(seconds(function, BASELINE), seconds(function, *start)) for _ in range(rounds)]
-    return statistics.median(ours / baseline for baseline, ours in pairs), *map(
-        statistics.median, zip(*pairs, strict=True)
-    )
+    return map(min, zip(*pairs, strict=True))
 
 
 def first_calls(rounds):
-    """The median seconds that a new process uses up to its first answer."""
+    """The least seconds that a new process uses up to its first answer."""
     with deployed() as deployment:
         api = Api(deployment.url, deployment.admin_key).new_project()
         calls = {
@@ -67,21 +65,21 @@ def first_calls(rounds):
                 call(number)
                 used = psutil.Process(deployment.lambdas.started[0].process.pid).cpu_times()
                 times.append(used.user + used.system)
-            yield route, statistics.median(times)
+            yield route, min(times)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("functions", nargs="*", help="their names in template.yaml; by default, every route's")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=7)
     options = parser.parse_args()
     stack = Stack()
     functions = stack.functions()
     ratios = {False: [], True: []}
     for name in options.functions or stack.routes().values():
         has_model = BUILD / "EmbedderLayer" in functions[name].folders
-        ratio, baseline, ours = measure(functions[name], has_model, options.rounds)
-        ratios[has_model].append(ratio)
+        baseline, ours = measure(functions[name], has_model, options.rounds)
+        ratios[has_model].append(ratio := ours / baseline)
         print(
             f"{name:22} {ratio:.2f}  {ours * 1000:4.0f} ms / {baseline * 1000:.0f} ms{'  with the model' * has_model}"
         )

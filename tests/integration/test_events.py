@@ -49,11 +49,11 @@ def moto_url():
     moto.stop()
 
 
-def invoke(name, **placeholders):
+def invoke(name, seconds=900, **placeholders):
     text = EVENTS[name]
     for placeholder, value in placeholders.items():
         text = text.replace(placeholder, value)
-    context = SimpleNamespace(get_remaining_time_in_millis=lambda: 900_000, log_group_name="local")
+    context = SimpleNamespace(get_remaining_time_in_millis=lambda: seconds * 1000, log_group_name="local")
     return template.load_handler(RESOURCES[name]["Properties"]["Handler"])(json.loads(text), context)
 
 
@@ -66,6 +66,15 @@ def test_a_route_answers_its_event(moto_url, name):
 
 def test_the_migration_answers_its_event(moto_url):
     assert invoke("DeploymentMigrate", **{sam_local.VARIABLES["AWS_ENDPOINT_URL"]: moto_url}) == {"Status": "SUCCESS"}
+
+
+def test_a_migration_that_cannot_log_in_before_its_time_is_up_tells_cloudformation_why(moto_url, monkeypatch):
+    monkeypatch.setattr(vault, "login", lambda secret_id: ("nobody", "wrong"))
+    invoke("DeploymentMigrate", seconds=46, **{sam_local.VARIABLES["AWS_ENDPOINT_URL"]: moto_url})
+    with closing(boto3.client("s3")) as bucket:
+        answer = json.load(bucket.get_object(Bucket=BUCKET, Key="migration-answer.json")["Body"])
+    assert answer["Status"] == "FAILED"
+    assert 'role "nobody" does not exist' in answer["Reason"]
 
 
 def test_the_inbox_event_starts_a_job_which_the_workers_event_runs(moto_url):

@@ -17,10 +17,11 @@ from factkeep.local import postgres
 from tests.stack.lambdas import Lambdas, LoopbackServer
 from tests.stack.relay import Relay
 from tests.stack.services import Services
-from tests.stack.templates import BUILD, ROOT, SAM_ENVIRONMENT, SAM_SIDE, Stack
+from tests.stack.templates import BUILD, REGION, ROOT, SAM_ENVIRONMENT, SAM_SIDE, Stack
 from tests.support.servers import reachable_folder
 
 OWNER = "factkeep_owner"
+ROOTS = f"rds-ca/{REGION}.pem"
 
 
 @contextmanager
@@ -49,13 +50,13 @@ class Deployment:
 
         self.superuser_url = self._make_database(cleanup.enter_context(postgres.running(self.folder)))
         certificate, tls = self_signed(self.folder)
-        certificate.write_bytes((BUILD / "DomainLayer/rds-ca.pem").read_bytes() + certificate.read_bytes())
+        certificate.write_bytes((BUILD / "DomainLayer" / ROOTS).read_bytes() + certificate.read_bytes())
         self.relay = cleanup.enter_context(closing(Relay(self.superuser_url, tls)))
         self.database_url = (
             functions["HealthGet"]
             .environment["FACTKEEP_DATABASE_URL"]
-            .replace("Cluster.Endpoint.Address:5432", f"127.0.0.1:{self.relay.port}")
-            .replace("/opt/rds-ca.pem", str(certificate))
+            .replace("Cluster.Endpoint.Address", f"127.0.0.1:{self.relay.port}")
+            .replace(f"/opt/{ROOTS}", str(certificate))
         )
         overrides = {"FACTKEEP_DATABASE_URL": self.database_url, "AWS_ENDPOINT_URL": self.services.url}
         self.lambdas = Lambdas(functions, overrides, cleanup.enter_context(self.log.open("ab")))

@@ -6,6 +6,7 @@ sam_side.py containers TEMPLATE ENV_FILE        print what `sam local` would put
 """
 
 import json
+import logging
 import sys
 import urllib.request
 from pathlib import Path
@@ -51,6 +52,7 @@ class Runner:
 def gateway(path, port, lambda_url):
     stacks, _ = SamLocalStackProvider.get_stacks(path)
     service = LocalApigwService(ApiProvider(stacks).api, Runner(lambda_url), port=int(port), host="127.0.0.1")
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
     service.create()
     service.run()
 

@@ -58,17 +58,20 @@ def test_swagger_ui_comes_whole_from_its_layer(admin, asset):
     assert admin.get(f"/docs/{asset}").text == expected
 
 
-def test_the_timer_reaches_every_route_in_the_network_and_leaves_the_database_asleep(deployment):
+def test_the_timers_reach_every_function_in_the_network_and_leave_the_database_asleep(deployment):
     stack = deployment.stack
-    (target,) = stack.properties("DeploymentKeepActiveTimer")["Targets"]
-    event = json.loads(target["Input"].replace(stack.output("Url"), deployment.url))
     deployment.settle()
     deployment.sql("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename LIKE 'factkeep%'")
     connections = deployment.relay.connections
-    statuses = deployment.lambdas.invoke("DeploymentKeepActive", event)
-    private = {route for route, name in stack.routes().items() if "VpcConfig" in stack.properties(name)}
-    assert {route for route, status in statuses.items() if status == 401} == private - {"GET /v1/health"}
-    assert statuses["GET /v1/health"] == 200
+    results = {}
+    for rule in stack.names("AWS::Events::Rule"):
+        (target,) = stack.properties(rule)["Targets"]
+        name, event = target["Arn"].removesuffix(".Arn"), target["Input"].replace(stack.output("Url"), deployment.url)
+        results[name] = deployment.lambdas.invoke(name, json.loads(event))
+    statuses = {stack.routes()[route]: status for route, status in results["DeploymentKeepActive"].items()}
+    private = {name for name in stack.functions() if "VpcConfig" in stack.properties(name)}
+    assert private - results.keys() == {name for name, status in statuses.items() if status == 401} | {"HealthGet"}
+    assert statuses["HealthGet"] == 200
     assert deployment.relay.connections == connections
 
 

@@ -34,7 +34,7 @@ def test_packaging_uploads_every_part_and_keeps_the_bytecode(tmp_path):
         assert {Path(address).name for address in addresses.values()} <= uploaded
         layer = s3.get_object(Bucket="uploads", Key=Path(addresses["DomainLayer"]).name)["Body"].read()
     names = set(zipfile.ZipFile(io.BytesIO(layer)).namelist())
-    assert {"rds-ca.pem", "python/factkeep/__pycache__/vault.cpython-313.pyc"} <= names
+    assert {"rds-ca/eu-west-1.pem", "python/factkeep/__pycache__/vault.cpython-313.pyc"} <= names
 
 
 def test_sam_local_gives_each_function_its_layers_and_the_containers_of_compose():

@@ -140,10 +140,12 @@ def test_the_migration_runs_after_every_function_is_updated(stack):
     assert stack.functions().keys() <= earlier
 
 
-def test_the_layer_trusts_the_certificate_authorities_of_rds(stack):
+def test_a_stack_trusts_the_certificate_authorities_of_rds_in_its_region_alone(stack):
     url = stack.functions()["SidecarAdd"].environment["FACTKEEP_DATABASE_URL"]
-    assert url.endswith("?sslmode=verify-full&sslrootcert=/opt/rds-ca.pem")
-    roots = x509.load_pem_x509_certificates((BUILD / "DomainLayer/rds-ca.pem").read_bytes())
-    names = [root.subject.get_attributes_for_oid(x509.NameOID.COMMON_NAME)[0].value for root in roots]
-    assert all(name.startswith("Amazon RDS ") for name in names)
-    assert {f"Amazon RDS {region} Root CA RSA2048 G1" for region in ("us-east-1", "eu-west-1")} <= set(names)
+    assert url.endswith("?sslmode=verify-full&sslrootcert=/opt/rds-ca/us-east-1.pem")
+    files = list((BUILD / "DomainLayer/rds-ca").iterdir())
+    assert {"us-east-1", "eu-west-1", "ap-southeast-2"} <= {file.stem for file in files}
+    for file in files:
+        roots = x509.load_pem_x509_certificates(file.read_bytes())
+        names = {root.subject.get_attributes_for_oid(x509.NameOID.COMMON_NAME)[0].value for root in roots}
+        assert names == {f"Amazon RDS {file.stem} Root CA {kind} G1" for kind in ("RSA2048", "RSA4096", "ECC384")}
