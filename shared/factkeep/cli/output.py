@@ -107,7 +107,8 @@ def document(text: str) -> None:
 
 
 def as_json(value: Any) -> None:
-    text = json.dumps(value, indent=2, ensure_ascii=False, default=lambda answer: answer.model_dump(mode="json"))
+    escaped = sys.stdout.encoding.lower() != "utf-8"  # ASCII is valid JSON in any encoding
+    text = json.dumps(value, indent=2, ensure_ascii=escaped, default=lambda answer: answer.model_dump(mode="json"))
     print(_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
 
 

@@ -159,6 +159,8 @@ def _refusal(response: httpx.Response, origin: str) -> ClientError:
     status = response.status_code
     error = errors.of_answer(status, _body_of(response), f"{origin} answered {status} {response.reason_phrase}")
     error.retry_after = retries.retry_after(response.headers.get("Retry-After", ""))
+    if status == 500 and not error.hint:
+        error.hint = "The server's log has the details."
     if retries.leaves_outcome_unknown(status, error.code):
         error.meta["outcome_unknown"] = True
     return error

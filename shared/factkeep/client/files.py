@@ -35,7 +35,7 @@ class Files:
 
     def upload(self, local: LocalPath, path: str, *, on_progress: OnProgress | None = None) -> None:
         """Copy a file of this machine to `path` in the file area."""
-        with Path(local).expanduser().open("rb") as file:
+        with local_path(local).open("rb") as file:
             size = file.seek(0, os.SEEK_END)
             if size > limits.SWAP_FILE_BYTES:
                 raise InvalidRequestError(f"{local} is past the limit of 5 GiB for an upload")
@@ -64,6 +64,12 @@ class Files:
         return self._connection.call("POST", f"/api/v1/files/{direction}", fields, repeatable=True)
 
 
+def local_path(path: LocalPath) -> Path:
+    if not os.fspath(path):
+        raise InvalidRequestError("the path is empty")
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - pathlib's raises on a name such as ~notes.jsonl
+
+
 def fetch(connection: Connection, url: httpx.URL, file: IO[bytes], on_progress: OnProgress | None) -> None:
     def attempt() -> None:
         file.seek(0)
@@ -80,7 +86,7 @@ def fetch(connection: Connection, url: httpx.URL, file: IO[bytes], on_progress: 
 @contextmanager
 def replacing(local: LocalPath) -> Iterator[IO[bytes]]:
     """A file, for its owner's eyes only, that takes the place of `local` if the block ends without an error."""
-    target = Path(local).expanduser().resolve()
+    target = local_path(local).resolve()
     if target.exists() and not target.is_file():
         raise InvalidRequestError(f"{local} is there already, and is not a file")
     target.parent.mkdir(parents=True, exist_ok=True)

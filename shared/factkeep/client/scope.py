@@ -13,7 +13,7 @@ _STORE_PREFIX = "mstore_"
 class Scope:
     def __init__(self, connection: Connection, project_id: str | None, store: str | None) -> None:
         self.connection = connection
-        self.project_id = project_id
+        self.project_id = None if project_id is None else checked_id(project_id)
         self.store = store
         self._store_id: str | None = None
 
@@ -31,12 +31,14 @@ class Scope:
         self._store_id = None
 
     def store_id(self) -> str:
-        store_id = self._store_id = self._store_id or (self.id_of(self.store) if self.store else self._default_store())
+        store_id = self._store_id
+        if store_id is None:
+            store_id = self._store_id = self._default_store() if self.store is None else self.id_of(self.store)
         return store_id
 
     def sidecar_store_id(self) -> str | None:
         """None where the sidecar API's own default is the store meant."""
-        return self.store_id() if self.store or self.project_id else None
+        return None if self.store is None and self.project_id is None else self.store_id()
 
     def id_of(self, store: str) -> str:
         if store.startswith(_STORE_PREFIX):
@@ -59,8 +61,8 @@ class Scope:
             return None  # not the admin key, then
 
     def _default_store(self) -> str:
-        if self.project_id:
-            return str(self.call("GET", f"/api/v1/projects/{checked_id(self.project_id)}")["default_store_id"])
+        if self.project_id is not None:
+            return str(self.call("GET", f"/api/v1/projects/{self.project_id}")["default_store_id"])
         if store_id := self.call("GET", "/v1/health").get("memory_store_id"):
             return str(store_id)
         url = self.connection.address.url

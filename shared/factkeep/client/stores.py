@@ -36,7 +36,7 @@ class Stores:
 
     def get(self, store: str | None = None) -> Store:
         """The client's own store, unless another is named."""
-        return Store._read(self._scope.call("GET", self._path(store or self._scope.store_id())))
+        return Store._read(self._scope.call("GET", self._path(self._scope.store_id() if store is None else store)))
 
     def update(
         self,

@@ -15,7 +15,7 @@ from factkeep import limits
 from factkeep.client import errors, jobs
 from factkeep.client.connection import given
 from factkeep.client.errors import ClientError, ConflictError, ForbiddenError, InvalidRequestError, NotFoundError
-from factkeep.client.files import Files, LocalPath
+from factkeep.client.files import Files, LocalPath, local_path
 from factkeep.client.models import Exported, HandoffLoaded, Hydrated, OnProgress
 from factkeep.client.scope import Scope
 from factkeep.errors import FactkeepError
@@ -50,7 +50,7 @@ class _Scratch:
 
 
 def hydrate(scope: Scope, local: LocalPath, on_progress: OnProgress | None) -> Hydrated:
-    source = Path(local).expanduser()
+    source = local_path(local)
     sources = _snapshot_files(source) if source.is_dir() else {"": source}
     size = sum(path.stat().st_size for path in sources.values())
     if not (source.is_dir() or _is_swap_file(source)):
@@ -68,7 +68,7 @@ def hydrate(scope: Scope, local: LocalPath, on_progress: OnProgress | None) -> H
 
 
 def snapshot(scope: Scope, local: LocalPath, options: dict[str, bool], on_progress: OnProgress | None) -> Exported:
-    target = Path(local).expanduser()
+    target = local_path(local)
     is_folder = options["package"] or not _is_swap_file(target)
     _require_replaceable(target, is_folder)
     fields = given(memory_store_id=scope.sidecar_store_id(), background=on_progress is not None, **options)

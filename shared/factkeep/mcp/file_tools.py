@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from factkeep.client import Client
+from factkeep.client.files import local_path
 from factkeep.handoff import local
 
 Json = dict[str, Any]
@@ -82,4 +83,4 @@ class FileTools:
 
 def _absolute(file: str) -> Path:
     """A host starts this server in a folder of its own choosing, so results say where a file really is."""
-    return Path(file).expanduser().absolute()
+    return local_path(file).absolute()

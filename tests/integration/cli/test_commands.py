@@ -5,8 +5,10 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 import yaml
+from click.testing import CliRunner
 
 from factkeep import Client
+from factkeep.cli.main import main
 from factkeep.handoff import local
 from tests.support.api import allow, contents, ok
 from tests.unit.handoff import samples
@@ -78,6 +80,13 @@ def test_text_stays_text(cli, columns):
     assert len(cli("list", "--all").stdout.splitlines()) == 2
 
 
+def test_a_terminal_that_lacks_a_character_still_gets_the_memory_and_valid_json(cli):
+    memory = cli.id("add", "café 日本")
+    runner = CliRunner(charset="ascii", env=cli.environment)
+    assert "caf\\xe9" in runner.invoke(main, ["list"]).stdout
+    assert json.loads(runner.invoke(main, ["show", memory, "--json"]).stdout)["content"] == "café 日本"
+
+
 def test_erasing_needs_a_yes(cli, api):
     memory = cli.id("add", "Ana lives in Porto")
     for arguments in (["delete", memory], ["stores", "delete", "default"]):
@@ -133,7 +142,8 @@ def test_hydrate_says_whether_all_some_or_nothing_was_loaded(cli):
     assert "line 2" in cli("hydrate", "b.jsonl", exits=4).stderr
     Path("c.jsonl").write_text("oops\n")
     assert "line 1" in cli("hydrate", "c.jsonl", exits=1).stderr
-    assert "d.jsonl: No such file" in cli("hydrate", "d.jsonl", exits=1).stderr
+    assert "~no such.jsonl: No such file" in cli("hydrate", "~no such.jsonl", exits=1).stderr
+    assert "path is empty" in cli("snapshot", "", exits=1).stderr
 
 
 def test_a_handoff_needs_a_server_only_to_hydrate(cli, tmp_path):

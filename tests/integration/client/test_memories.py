@@ -96,6 +96,16 @@ def test_stores_go_by_name_or_id(client, tmp_path):
         client.stores.delete("notes")
 
 
+def test_an_empty_name_is_not_the_default(client, api):
+    for call in (client.in_store("").search, client.in_store("").add):
+        with pytest.raises(NotFoundError):
+            call("x")
+    with pytest.raises(NotFoundError):
+        client.stores.get("")
+    with pytest.raises(InvalidRequestError):
+        Client(api.url, api.key, project="")
+
+
 def test_a_long_lived_client_follows_a_replaced_default_store(client, api):
     client.add("Ana lives in Porto")
     Client(api.url, api.key).stores.delete("default")
