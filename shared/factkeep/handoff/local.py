@@ -57,11 +57,11 @@ def files_to_upload(package: LocalPath) -> dict[str, Path]:
     with _explained():
         verified = verifying.verify(_locate(package))
     names = [*verified.manifest["files"], *([fmt.BRIEF] if verified.brief else []), fmt.MANIFEST]
-    return {name: Path(package).expanduser() / name for name in names}
+    return {name: _expanded(package) / name for name in names}
 
 
 def _locate(path: LocalPath, area: type[FolderFiles] = FolderFiles) -> Location:
-    real = Path(os.path.realpath(Path(path).expanduser()))
+    real = Path(os.path.realpath(_expanded(path)))
     return Location(area(real.parent), real.name, str(real))
 
 
@@ -71,3 +71,7 @@ def _explained() -> Iterator[None]:
         yield
     except OSError as error:
         raise InvalidInputError(f"Cannot use {error.filename or 'a file'}: {error.strerror}.") from error
+
+
+def _expanded(path: LocalPath) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - pathlib's raises on a name such as ~notes

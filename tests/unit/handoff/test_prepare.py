@@ -208,3 +208,11 @@ def test_only_the_handoff_id_and_times_differ_between_two_prepares(export):
     first, second = (prepared(export).manifest for _ in range(2))
 
     assert {key for key in first if first[key] != second[key]} == {"handoff_id", "created_at", "consent"}
+
+
+def test_a_name_that_starts_with_a_tilde_but_names_no_user_is_a_plain_name(export, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    local.prepare(export, "~package", consent="yes")
+
+    assert local.files_to_upload("~package")["manifest.json"].resolve() == tmp_path / "~package" / "manifest.json"
