@@ -23,13 +23,12 @@ from urllib.parse import urlsplit
 
 import boto3
 import psutil
-from moto.server import DomainDispatcherApplication, create_backend_app
 from werkzeug.serving import make_server
 from werkzeug.wrappers import Request, Response
 
 from factkeep.local import postgres
 from tests.benchmarks.fault_clients import Client, problems_in_tables
-from tests.stack.services import titan_answer
+from tests.stack.services import moto_application, titan_answer
 from tests.support.api import Api, ok
 from tests.support.servers import ServeProcess, reachable_folder
 
@@ -45,7 +44,7 @@ class FlakyAws:
     def __init__(self, seed):
         self.failing = set()
         self._random = random.Random(seed)
-        self._moto = DomainDispatcherApplication(create_backend_app)
+        self._moto = moto_application()
         self._titan = Request.application(lambda request: titan_answer(request.get_data()))
         logging.getLogger("werkzeug").setLevel(logging.ERROR)
         server = make_server("127.0.0.1", 0, self._answer, threaded=True)

@@ -43,13 +43,24 @@ def titan_answer(request_body):
     return Response(json.dumps({"embedding": [value - 128 for value in values]}))
 
 
+def moto_application():
+    """One request at a time: listing a bucket can fail in moto while another thread deletes from it."""
+    moto, turn = DomainDispatcherApplication(create_backend_app), threading.Lock()
+
+    def application(environ, start_response):
+        with turn:
+            return list(moto(environ, start_response))
+
+    return application
+
+
 class Services:
     def __init__(self, functions, on_object_created):
         self.allowed, self.denied = set(), set()
         self._functions = functions
         self._on_object_created = on_object_created
         moto_api_backend.reset()  # its state belongs to the process
-        self._moto = DomainDispatcherApplication(create_backend_app)
+        self._moto = moto_application()
         logging.getLogger("werkzeug").setLevel(logging.ERROR)
         self._server = make_server("127.0.0.1", 0, Request.application(self._answer), threaded=True)
         self.url = f"http://127.0.0.1:{self._server.port}"
