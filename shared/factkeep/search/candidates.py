@@ -34,7 +34,7 @@ class Finder:
         """`breadth` is how many vectors a graph walk keeps in view: HNSW's ef_search."""
         self._tx = tx
         self._scope = scope
-        self._count = count
+        self.count = count
         self._active = [space for space in spaces if space.active and space.vector_count]
         self._graphs = [s for s in self._active if s.indexed and s.vector_count >= LEAST_VECTORS_FOR_INDEX]
         tx.run(SQL["tune"], breadth=str(max(breadth, count)))
@@ -47,7 +47,7 @@ class Finder:
         pass the filter costs count * N / n, so the two meet near the square root.
         """
         scanned = text_count - sum(space.text_count for space in self._graphs)
-        most = max(math.isqrt(2 * self._count * text_count), scanned // _LOOKUP_COST)
+        most = max(math.isqrt(2 * self.count * text_count), scanned // _LOOKUP_COST)
         scope = self._scope
         filters = [
             ("tagged_texts", bool(scope.tags) and not scope.tagged_store_keys),
@@ -70,25 +70,25 @@ class Finder:
         for space in self._graphs:
             near = self._nearest_in_graph(space, query)
             # A graph walk gives up after so many steps, so under a strict filter it can come back short.
-            if len(near) == self._count:
+            if len(near) == self.count:
                 found += near
                 if space.queued_count:
                     found += self._nearest(SQL["of_queue"], vector=query, space_key=space.key)
                 scanned.remove(space.key)
         if scanned:
             found += self._nearest(SQL["of_spaces"], vector=query, space_keys=arrays.of(scanned))
-        return _best_windows(found)[: self._count]
+        return _best_windows(found)[: self.count]
 
     def holding(self, text_keys: Sequence[int]) -> list[Candidate]:
         """The first memories that hold these texts, in the texts' order."""
-        rows = self._rows(self._scope.apply(SQL["holding"]), text_keys=arrays.of(text_keys), count=self._count)
+        rows = self._rows(self._scope.apply(SQL["holding"]), text_keys=arrays.of(text_keys), count=self.count)
         return [Candidate(**row) for row in rows]
 
     def most_important(self) -> list[Candidate]:
         """What to offer when a query says nothing about the memories."""
         memories = SQL["newest_of_stores" if self.shortlist is None else "memories_of_texts"]
         query = SQL["most_important"].format(memories=self._scope.apply(memories))
-        rows = self._rows(query, text_keys=arrays.of(self.shortlist or []), count=self._count)
+        rows = self._rows(query, text_keys=arrays.of(self.shortlist or []), count=self.count)
         return [Candidate(**row) for row in rows]
 
     def _nearest_in_graph(self, space: Space, vector: str) -> list[Candidate]:
@@ -98,12 +98,12 @@ class Finder:
 
     def _nearest(self, vectors: Query, **parameters: Any) -> list[Candidate]:
         query = self._scope.apply(SQL["nearest"], vectors=vectors)
-        limit = self._count
+        limit = self.count
         while True:
             rows = [Candidate(**row) for row in self._rows(query, count=limit, **parameters)]
             best = _best_windows(rows)
-            if len(best) >= self._count or len(rows) < limit:
-                return best[: self._count]
+            if len(best) >= self.count or len(rows) < limit:
+                return best[: self.count]
             limit *= 4  # the windows of a few long texts took the places
 
     def _rows(self, query: Query, **parameters: Any) -> list[dict[str, Any]]:

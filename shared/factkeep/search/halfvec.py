@@ -1,5 +1,6 @@
-"""Vectors to and from pgvector's `halfvec`, with no numpy and no type registered on the connection."""
+"""Vectors to and from pgvector's `halfvec`, with no type registered on the connection."""
 
+import array
 import struct
 
 from factkeep import embedding
@@ -10,13 +11,15 @@ HEADER_BYTES = 4
 
 def to_binary(vector: Vector) -> bytes:
     """The form that a binary COPY takes."""
-    values = embedding.unpack(vector)
-    return struct.pack(f">HH{len(values)}e", len(values), 0, *values)
+    import numpy as np  # every function that stores a vector has it, and `struct` is ten times slower
+
+    return struct.pack(">HH", len(vector) // 4, 0) + np.frombuffer(vector, "<f4").astype(">f2").tobytes()
 
 
-def from_binary(data: bytes) -> Vector:
-    """Reads what `halfvec_send` gives. Rounding shortened or stretched the vector, so it is scaled again."""
-    return embedding.pack(struct.unpack_from(f">{(len(data) - HEADER_BYTES) // 2}e", data, HEADER_BYTES))
+def from_vector_send(data: bytes) -> Vector:
+    values = array.array("f", data[HEADER_BYTES:])
+    values.byteswap()
+    return values.tobytes()
 
 
 def to_text(vector: Vector) -> str:

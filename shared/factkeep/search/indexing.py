@@ -49,10 +49,9 @@ def vectors_of(tx: Transaction, text_keys: Collection[int]) -> dict[int, list[Ve
     """The active embedder's vectors of those texts that have some."""
     embedder = embedding.current()
     found: dict[int, list[Vector]] = {}
-    for row in tx.rows(
-        SQL["vectors_of"], text_keys=arrays.of(text_keys), embedder=embedder.name, dimensions=embedder.dimensions
-    ):
-        found.setdefault(row["text_key"], []).append(halfvec.from_binary(row["embedding"]))
+    parameters = {"text_keys": arrays.of(text_keys), "embedder": embedder.name, "dimensions": embedder.dimensions}
+    for row in tx.connection.execute(SQL["vectors_of"], parameters, binary=True).fetchall():
+        found.setdefault(row["text_key"], []).append(halfvec.from_vector_send(row["embedding"]))
     return found
 
 

@@ -92,7 +92,8 @@ SELECT * FROM new WHERE entries <> ''
 ON CONFLICT (space_key, term, block) DO UPDATE SET entries = excluded.entries;
 
 -- name: vectors_of
-SELECT v.text_key, halfvec_send(v.embedding) AS embedding
+-- Rounding to float16 shortened or stretched each vector a little.
+SELECT v.text_key, vector_send(l2_normalize(v.embedding::vector)) AS embedding
 FROM search_vectors v
 WHERE v.text_key = ANY(%(text_keys)s::bigint[])
   AND (SELECT embedder = %(embedder)s AND dimensions = %(dimensions)s FROM search_spaces WHERE key = v.space_key)

@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 
 from factkeep.database import Transaction, load_queries
 from factkeep.search import arrays, postings, words
+from factkeep.search.candidates import Candidate, Finder
 from factkeep.search.spaces import Space
 
 SQL = load_queries(__file__)
 
 # Anserini's defaults, which suit short passages: little reward for repeats, little penalty for length.
 K1, B = 0.9, 0.4
+_TEXTS_PER_CANDIDATE = 2
 
 Keys = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -29,7 +31,22 @@ class Keywords:
         self._mean_length = term_count / text_count if term_count else 1.0
         self.rarities = np.array([_rarity(len(each), text_count) for each in self._entries])
 
-    def ranked(self, most: int | None, among: Sequence[int] | None) -> list[int]:
+    def best_texts(self, finder: Finder) -> list[int]:
+        """Enough texts for `holders`, as a rule. It needs no database, so it can run beside a query."""
+        return self.ranked(_TEXTS_PER_CANDIDATE * finder.count, finder.shortlist)
+
+    def holders(self, finder: Finder, best_texts: list[int]) -> list[Candidate]:
+        """The memories in the finder's scope that match best."""
+        texts, most = best_texts, _TEXTS_PER_CANDIDATE * finder.count
+        while texts:
+            found = finder.holding(texts)
+            if len(found) == finder.count or len(texts) < most:
+                return found
+            most *= 16  # the scope left out most of the best matches
+            texts = self.ranked(most, finder.shortlist)
+        return []
+
+    def ranked(self, most: int, among: Sequence[int] | None) -> list[int]:
         """The keys of the texts that match, best first and then newest first."""
         if among is None:
             keys, totals = self._totals()
@@ -37,7 +54,7 @@ class Keywords:
             keys = np.array(among, np.int64)
             totals = self.weights(keys).sum(axis=0)
             keys, totals = keys[totals > 0], totals[totals > 0]
-        if most is not None and len(keys) > most:
+        if len(keys) > most:
             leading = totals >= np.partition(totals, -most)[-most]
             keys, totals = keys[leading], totals[leading]
         best: list[int] = keys[np.lexsort((keys, totals))[::-1][:most]].tolist()
@@ -70,8 +87,7 @@ class Keywords:
         return weights
 
 
-def read(tx: Transaction, spaces: Sequence[Space], query: str) -> Keywords:
-    terms = words.query_terms(query)
+def read(tx: Transaction, spaces: Sequence[Space], terms: Mapping[str, str]) -> Keywords:
     parameters = {"space_keys": arrays.of(s.key for s in spaces), "terms": arrays.of(map(words.fingerprint, terms))}
     rows = tx.connection.execute(SQL["postings"], parameters, binary=True)
     return Keywords(

@@ -7,7 +7,7 @@ from psycopg import sql
 from factkeep import embedding
 from factkeep.database import Transaction
 from factkeep.embedding import Vector
-from factkeep.search import indexing, spaces, upkeep
+from factkeep.search import indexing, spaces, upkeep, words
 from factkeep.search.candidates import Finder
 from factkeep.search.scope import Scope
 
@@ -15,6 +15,7 @@ from factkeep.search.scope import Scope
 _SPARE_CANDIDATES = 4
 # A near-duplicate lies right beside its twin, which a narrower walk than search's finds.
 _GRAPH_BREADTH = 64
+_MOST_TERMS = 64  # taken evenly from a longer text
 
 
 def nearest(
@@ -36,6 +37,20 @@ def nearest(
     whole = {text_key: embedding.similarity(vectors, theirs) or 0.0 for text_key, theirs in stored.items()}
     alike = [(each.memory_key, _rounded(whole.get(each.text_key, each.similarity))) for each in found]
     return sorted(alike, key=lambda pair: (-pair[1], -pair[0]))[:count]
+
+
+def by_keywords(
+    tx: Transaction, store_key: int, identifier: str, content: str, visible: sql.Composable, count: int
+) -> list[int]:
+    """For a text without a vector: the keys of the valid memories with this identifier that share most of its words."""
+    from factkeep.search import keywords  # it loads numpy
+
+    terms = list(words.query_terms(content).items())
+    sample = dict(terms[:: 1 + len(terms) // _MOST_TERMS])
+    known = spaces.of_stores(tx, [store_key])
+    finder = Finder(tx, Scope([store_key], visible, identifier), known, count, _GRAPH_BREADTH)
+    matches = keywords.read(tx, known, sample)
+    return [each.memory_key for each in matches.holders(finder, matches.best_texts(finder))]
 
 
 def _rounded(similarity: float) -> float:

@@ -11,7 +11,7 @@ from factkeep import embedding, logs
 from factkeep.database import Row, Transaction, load_queries
 from factkeep.embedding import Vector
 from factkeep.errors import EmbedderUnavailableError
-from factkeep.search import arrays, halfvec, keywords, pool, ranking, spaces, upkeep
+from factkeep.search import arrays, halfvec, keywords, pool, ranking, spaces, upkeep, words
 from factkeep.search.candidates import Candidate, Finder
 from factkeep.search.keywords import Keywords
 from factkeep.search.models import Explanation
@@ -23,7 +23,6 @@ SQL = load_queries(__file__)
 WEIGHTS = ranking.Weights()
 # From each of the two lists, the better half with their neighbours. Three times as many find no more.
 _LEAST_CANDIDATES = 20
-_TEXTS_PER_CANDIDATE = 2
 _GRAPH_BREADTH = 128
 _EMBEDDING_SECONDS = 10
 
@@ -78,13 +77,13 @@ def search(tx: Transaction, scope: Scope, query: Query, options: Options) -> Fou
     outdated = upkeep.attend(tx, known)
     wanted = options.count if options.rrf_k else max(options.count, _LEAST_CANDIDATES)
     finder = Finder(tx, scope, known, wanted, _GRAPH_BREADTH)
-    matches = keywords.read(tx, known, query.text)
+    matches = keywords.read(tx, known, words.query_terms(query.text))
 
     vector, failure = query.vector()
-    best_texts = _threads.submit(matches.ranked, _TEXTS_PER_CANDIDATE * wanted, finder.shortlist)
+    best_texts = _threads.submit(matches.best_texts, finder)
     floor = options.min_similarity
     near = [each for each in (finder.nearest(vector) if vector else []) if floor is None or each.similarity >= floor]
-    lexical = _by_keywords(finder, matches, best_texts.result(), wanted)
+    lexical = matches.holders(finder, best_texts.result())
     ranks = {"vector": _ranks(near), "lexical": _ranks(lexical)}
     seeds = {*ranks["vector"], *ranks["lexical"]}
     if options.fill and len(seeds) < options.count and floor is None and failure is None:
@@ -99,17 +98,6 @@ def search(tx: Transaction, scope: Scope, query: Query, options: Options) -> Fou
     best = scored.best(seeds)
     memories = tx.rows(SQL["memories"], keys=arrays.of(members.memory_keys[best].tolist()))
     return Found([scored.hit(at, memory) for at, memory in zip(best, memories, strict=True)], failure or outdated)
-
-
-def _by_keywords(finder: Finder, matches: Keywords, texts: list[int], wanted: int) -> list[Candidate]:
-    most = _TEXTS_PER_CANDIDATE * wanted
-    while texts:
-        found = finder.holding(texts)
-        if len(found) == wanted or len(texts) < most:
-            return found
-        most *= 16  # the scope left out most of the best matches
-        texts = matches.ranked(most, finder.shortlist)
-    return []
 
 
 def _ranks(candidates: list[Candidate]) -> dict[int, int]:

@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from psycopg import sql
 
 from factkeep import database, embedding
-from factkeep.search import indexing, postings, spaces, words
+from factkeep.memories import records
+from factkeep.search import indexing, nearest, postings, spaces, words
 from factkeep.stores import lookup
 
 FIRST_KEY = 2**40  # beyond any real text's
@@ -57,3 +59,18 @@ def test_any_order_of_adding_and_removing(api, entries, monkeypatch, steps):
         indexing.drop_store(tx, store_key)
         for table in ("search_texts", "search_postings", "search_vectors"):
             assert not tx.connection.execute(f"SELECT 1 FROM {table} WHERE space_key = %s", [space.key]).fetchall()
+
+
+def test_a_text_without_a_vector_finds_its_neighbours_by_their_words(api):
+    for identifier, fact in [
+        ("user", "仓库的门是蓝色的"),
+        ("user", "仓库钥匙放在前台抽屉里"),
+        ("other", "仓库钥匙放在前台"),
+    ]:
+        api.add(fact, identifier)
+    api.add("keeps bees")
+    with database.reading() as tx:
+        store_key = lookup.by_id(tx, api.store_id).key
+        keys = nearest.by_keywords(tx, store_key, "user", "仓库钥匙放在前台。" * 2000, sql.SQL("TRUE"), 5)
+        found = records.by_keys(tx, keys)
+    assert [found[key].content for key in keys] == ["仓库钥匙放在前台抽屉里", "仓库的门是蓝色的"]
