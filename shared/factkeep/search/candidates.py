@@ -8,7 +8,7 @@ from psycopg import sql
 
 from factkeep.database import Query, Transaction, load_queries
 from factkeep.embedding import Vector
-from factkeep.search import arrays, halfvec
+from factkeep.search import arrays, halfvec, spaces
 from factkeep.search.scope import Scope
 from factkeep.search.spaces import Space
 
@@ -30,15 +30,16 @@ class Candidate(NamedTuple):
 class Finder:
     """Each method returns as many memories as it is asked for, unless the scope has fewer."""
 
-    def __init__(self, tx: Transaction, scope: Scope, spaces: Sequence[Space], count: int, breadth: int) -> None:
+    def __init__(self, tx: Transaction, scope: Scope, count: int, breadth: int) -> None:
         """`breadth` is how many vectors a graph walk keeps in view: HNSW's ef_search."""
         self._tx = tx
         self._scope = scope
         self.count = count
-        self._active = [space for space in spaces if space.active and space.vector_count]
-        self._graphs = [s for s in self._active if s.indexed and s.vector_count >= LEAST_VECTORS_FOR_INDEX]
         tx.run(SQL["tune"], breadth=str(max(breadth, count)))
-        self.shortlist = self._shortlist(sum(space.text_count for space in spaces))
+        self.spaces = spaces.of_stores(tx, scope.store_keys)
+        self._active = [space for space in self.spaces if space.active and space.vector_count]
+        self._graphs = [s for s in self._active if s.indexed and s.vector_count >= LEAST_VECTORS_FOR_INDEX]
+        self.shortlist = self._shortlist(sum(space.text_count for space in self.spaces))
 
     def _shortlist(self, text_count: int) -> list[int] | None:
         """The keys of all texts that the identifier or the tags allow, if those are few enough to visit one by one.

@@ -15,9 +15,11 @@ SELECT CASE WHEN count(*) <= %(most)s::bigint THEN coalesce(array_agg(text_key),
 FROM (
     SELECT m.text_key
     FROM unnest(%(store_keys)s::bigint[]) AS s (key), LATERAL (
+        -- A range in order, or a bitmap of all the identifier's memories would be built before the limit applied.
         SELECT text_key FROM memories
         WHERE CASE WHEN invalidated_at IS NULL THEN hashtextextended(identifier, store_key) END
-            = hashtextextended(%(identifier)s::text, s.key)
+            BETWEEN hashtextextended(%(identifier)s::text, s.key) AND hashtextextended(%(identifier)s::text, s.key)
+        ORDER BY CASE WHEN invalidated_at IS NULL THEN hashtextextended(identifier, store_key) END
         LIMIT %(most)s::bigint + 1
     ) m
     LIMIT %(most)s::bigint + 1

@@ -52,7 +52,7 @@ class Keywords:
             keys, totals = self._totals()
         else:
             keys = np.array(among, np.int64)
-            totals = self.weights(keys).sum(axis=0)
+            totals = sum((self._weights_of(term, keys) for term in range(len(self.words))), np.zeros(len(keys)))
             keys, totals = keys[totals > 0], totals[totals > 0]
         if len(keys) > most:
             leading = totals >= np.partition(totals, -most)[-most]
@@ -62,11 +62,15 @@ class Keywords:
 
     def weights(self, text_keys: Keys) -> Floats:
         """A row for each term and a column for each of these texts."""
-        weights = np.zeros((len(self._entries), len(text_keys)))
-        for term, entries in enumerate(self._entries):
-            if len(entries):
-                found = entries.take(entries.searchsorted(text_keys << postings.KEY_SHIFT), mode="clip")
-                weights[term] = self._weigh(term, found) * (found >> postings.KEY_SHIFT == text_keys)
+        rows = [self._weights_of(term, text_keys) for term in range(len(self.words))]
+        return np.reshape(rows, (len(rows), len(text_keys)))
+
+    def _weights_of(self, term: int, text_keys: Keys) -> Floats:
+        entries = self._entries[term]
+        if not len(entries):
+            return np.zeros(len(text_keys))
+        found = entries.take(entries.searchsorted(text_keys << postings.KEY_SHIFT), mode="clip")
+        weights: Floats = self._weigh(term, found) * (found >> postings.KEY_SHIFT == text_keys)
         return weights
 
     def _totals(self) -> tuple[Keys, Floats]:

@@ -7,7 +7,7 @@ from psycopg import sql
 from factkeep import embedding
 from factkeep.database import Transaction
 from factkeep.embedding import Vector
-from factkeep.search import indexing, spaces, upkeep, words
+from factkeep.search import indexing, upkeep, words
 from factkeep.search.candidates import Finder
 from factkeep.search.scope import Scope
 
@@ -24,11 +24,10 @@ def nearest(
     """Keys and similarities of the most alike valid memories with this identifier, best first."""
     if not vectors:
         return []
-    known = spaces.of_stores(tx, [store_key])
-    if warning := upkeep.attend(tx, known):
+    finder = Finder(tx, Scope([store_key], visible, identifier), count + _SPARE_CANDIDATES, _GRAPH_BREADTH)
+    if warning := upkeep.attend(tx, finder.spaces):
         # Writing now could store a repeat of a memory that cannot be compared yet.
         raise upkeep.ReembeddingError(warning)
-    finder = Finder(tx, Scope([store_key], visible, identifier), known, count + _SPARE_CANDIDATES, _GRAPH_BREADTH)
     # Many texts may share an opening or a signature, but few share both.
     ends = dict.fromkeys([vectors[0], vectors[-1]])
     found = {each.memory_key: each for end in ends for each in finder.nearest(end)}.values()
@@ -47,9 +46,8 @@ def by_keywords(
 
     terms = list(words.query_terms(content).items())
     sample = dict(terms[:: 1 + len(terms) // _MOST_TERMS])
-    known = spaces.of_stores(tx, [store_key])
-    finder = Finder(tx, Scope([store_key], visible, identifier), known, count, _GRAPH_BREADTH)
-    matches = keywords.read(tx, known, sample)
+    finder = Finder(tx, Scope([store_key], visible, identifier), count, _GRAPH_BREADTH)
+    matches = keywords.read(tx, finder.spaces, sample)
     return [each.memory_key for each in matches.holders(finder, matches.best_texts(finder))]
 
 

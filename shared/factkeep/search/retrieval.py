@@ -11,7 +11,7 @@ from factkeep import embedding, logs
 from factkeep.database import Row, Transaction, load_queries
 from factkeep.embedding import Vector
 from factkeep.errors import EmbedderUnavailableError
-from factkeep.search import arrays, halfvec, keywords, pool, ranking, spaces, upkeep, words
+from factkeep.search import arrays, halfvec, keywords, pool, ranking, upkeep, words
 from factkeep.search.candidates import Candidate, Finder
 from factkeep.search.keywords import Keywords
 from factkeep.search.models import Explanation
@@ -73,11 +73,10 @@ class Found(NamedTuple):
 
 
 def search(tx: Transaction, scope: Scope, query: Query, options: Options) -> Found:
-    known = spaces.of_stores(tx, scope.store_keys)
-    outdated = upkeep.attend(tx, known)
     wanted = options.count if options.rrf_k else max(options.count, _LEAST_CANDIDATES)
-    finder = Finder(tx, scope, known, wanted, _GRAPH_BREADTH)
-    matches = keywords.read(tx, known, words.query_terms(query.text))
+    finder = Finder(tx, scope, wanted, _GRAPH_BREADTH)
+    outdated = upkeep.attend(tx, finder.spaces)
+    matches = keywords.read(tx, finder.spaces, words.query_terms(query.text))
 
     vector, failure = query.vector()
     best_texts = _threads.submit(matches.best_texts, finder)
@@ -89,7 +88,7 @@ def search(tx: Transaction, scope: Scope, query: Query, options: Options) -> Fou
     if options.fill and len(seeds) < options.count and floor is None and failure is None:
         seeds.update(each.memory_key for each in finder.most_important())
 
-    active = [space for space in known if space.active]
+    active = [space for space in finder.spaces if space.active]
     leading = {each.memory_key for found in (near, lexical) for each in found[: 0 if options.rrf_k else wanted // 2]}
     members = pool.read(tx, scope, active, seeds, leading, halfvec.to_text(vector) if vector else None)
     if members is None:

@@ -17,6 +17,7 @@ SQL = database.load_queries(__file__)
 VECTORS_WORTH_AN_INDEX = 5000
 QUEUE_TEXTS = 500  # a graph takes in its new vectors after so many writes
 _SECONDS_BETWEEN_TRIES = 600
+_MOST_JOBS_PER_CALL = 3  # a search may span a thousand stores
 
 
 class ReembeddingError(UnavailableError):
@@ -27,21 +28,22 @@ class ReembeddingError(UnavailableError):
 
 def attend(tx: Transaction, known: Sequence[Space]) -> str | None:
     """Start what these spaces need. If some vectors are another embedder's, say so in a sentence."""
-    warning = None
+    outdated = [space for space in known if space.outdated]
+    for space in outdated[:_MOST_JOBS_PER_CALL]:
+        _start(tx, space.store_key, "reembed", {"store_key": space.store_key}, f"space {space.key}")
     for space in known:
-        if space.outdated:
-            _start(tx, space.store_key, "reembed", {"store_key": space.store_key}, f"space {space.key}")
-            active = embedding.current()
-            warning = (
-                f"{space.text_count} texts have vectors of {space.embedder} ({space.dimensions} dimensions), which "
-                f"cannot be compared with those of {active.name} ({active.dimensions}). A job is re-embedding "
-                "this store; POST /api/v1/reembed does so for every store."
-            )
-        elif _lacks_index(space):
+        if _lacks_index(space):
             index_unless_loading(tx, space.store_key, space.key)
         elif space.indexed and space.queued_count >= 2 * QUEUE_TEXTS:
             extend_unless_loading(tx, space.store_key, space.key, space.texts_ever)
-    return warning
+    if not outdated:
+        return None
+    old, new = outdated[0], embedding.current()
+    return (
+        f"{sum(space.text_count for space in outdated)} texts have vectors of {old.embedder} ({old.dimensions} "
+        f"dimensions), which cannot be compared with those of {new.name} ({new.dimensions}). "
+        "A job is re-embedding them; POST /api/v1/reembed does so for every store."
+    )
 
 
 def after_bulk_load(store_key: int) -> None:

@@ -23,6 +23,7 @@ _TOKEN = re.compile(
     f"|(?P<word>{_WORD}(?:[-_./:@]{_WORD})*)(?P<ending>\\+\\+|#(?!\\w)|['’](?:s|t|d|m|ll|re|ve)\\b)?"
     "|(?P<emoji>[\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff])"
 )
+_LONGEST_WORD = 128  # which bounds the caches below
 _JOINER = re.compile("[-_./:@]")
 _SPEAKER = re.compile(r"([^\W\d_][\w.'-]{0,30}(?: [^\W\d_][\w.'-]{0,30})?)(?:: |：)")
 _QUESTION_MARK = re.compile(r"\?(?![\w=&])|[？؟]")  # not the one inside a URL
@@ -73,9 +74,9 @@ def _words(text: str) -> Iterator[str]:
         else:
             # "OPS-1141" is found whole and by either part; "C++" is not "C".
             name = word + ending if ending in ("++", "#") else word
-            yield name
+            yield name[:_LONGEST_WORD]
             if not word.isalnum() and len(parts := _JOINER.split(name)) > 1:
-                yield from parts
+                yield from (part[:_LONGEST_WORD] for part in parts)
 
 
 def _pairs(run: str) -> Iterator[str]:

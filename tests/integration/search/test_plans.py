@@ -24,7 +24,7 @@ def memories(embedder, numbers):
     """All in one thread, but for a few with a rare identifier."""
     return [
         {"text": f"tea {number}", "vector": embedder.embed(f"tea {number}")[0], "source": "chat"}
-        | ({"identifier": "rare", "tags": {"shelf": "top"}} if number < FEW else {"tags": {"shelf": "low"}})
+        | ({"identifier": "rare", "tags": {"shelf": "top"}} if number < FEW / 2 else {"tags": {"shelf": "low"}})
         for number in numbers
     ]
 
@@ -50,6 +50,7 @@ def rows_read(small, large):
         "large store": lambda tx: search(tx, large),
         "rare identifier": lambda tx: search(tx, large, identifier="rare"),
         "rare tag": lambda tx: search(tx, large, tags={"shelf": "top"}),
+        "common identifier": lambda tx: search(tx, large, identifier=""),
         "write": lambda tx: write(tx, large),
     }
     counts = {}

@@ -64,6 +64,10 @@ def test_speakers(text, name):
     assert words.speaker(text) == name
 
 
+def test_an_endless_word_is_cut_short():
+    assert {len(term) for term in words.terms("x" * 60_000 + "-" + "7" * 5000)} == {128}
+
+
 def test_questions():
     assert words.asks("Where to? Tell me.")
     assert words.asks("你好吗？")
