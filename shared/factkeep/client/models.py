@@ -53,7 +53,7 @@ class Memory(Answer):
 class Similar(Answer):
     id: str
     content: str
-    similarity: float
+    similarity: float | None
 
 
 class Written(Answer):

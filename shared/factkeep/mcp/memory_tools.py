@@ -102,7 +102,7 @@ class MemoryTools:
 
 
 def _outcome(written: Written) -> Json:
-    similar = [each for each in written.similar if each.similarity >= _SIMILAR_ENOUGH][:_SIMILAR_SHOWN]
+    similar = [each for each in written.similar if (each.similarity or 0) >= _SIMILAR_ENOUGH][:_SIMILAR_SHOWN]
     return {"memory_id": written.id, "action": written.action, "reason": written.reason} | _present(
         known_as=written.content if written.action == "skipped" else None,
         superseded_memory_id=written.superseded_memory_id,

@@ -89,7 +89,7 @@ class Claim(StrictModel):
 class SimilarMemory(Model):
     id: str
     content: str
-    similarity: float
+    similarity: float | None = Field(description="null for a text that the embedder cannot read, found by its words")
 
 
 class Explanation(Model):

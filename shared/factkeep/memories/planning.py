@@ -1,6 +1,6 @@
 """Working out what a write will do, from what its store holds now. Nothing here changes the store."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from factkeep import embedding
@@ -68,10 +68,7 @@ def _declared(
 
 
 def _by_rule(tx: Transaction, caller: Caller, store: Store, claim: Claim, vectors: list[Vector]) -> Plan:
-    visible = visibility.matchable(caller, store.resource)
-    found = nearest.nearest(tx, store.key, claim.identifier or "", vectors, visible, _NEIGHBOURS)
-    memories = records.by_keys(tx, [key for key, _ in found])
-    near = [(memories[key], similarity) for key, similarity in found]
+    near = _nearest(tx, caller, store, claim, vectors)
     neighbours = [rules.Neighbour(memory.content, similarity) for memory, similarity in near]
     decision = rules.decide(store.write_rule, thresholds.effective(store, claim), claim.content, neighbours)
 
@@ -90,3 +87,16 @@ def _by_rule(tx: Transaction, caller: Caller, store: Store, claim: Claim, vector
         return Plan(explanation, holder=match)
     explanation.superseded_memory_id = match.id
     return Plan(explanation, retired=match)
+
+
+def _nearest(
+    tx: Transaction, caller: Caller, store: Store, claim: Claim, vectors: list[Vector]
+) -> list[tuple[Memory, float | None]]:
+    identifier, visible = claim.identifier or "", visibility.matchable(caller, store.resource)
+    found: Mapping[int, float | None]
+    if vectors:
+        found = dict(nearest.nearest(tx, store.key, identifier, vectors, visible, _NEIGHBOURS))
+    else:
+        found = dict.fromkeys(nearest.by_keywords(tx, store.key, identifier, claim.content, visible, _NEIGHBOURS))
+    memories = records.by_keys(tx, list(found))
+    return [(memories[key], similarity) for key, similarity in found.items()]

@@ -14,7 +14,7 @@ _ACTIONS: dict[guard.Relation, WriteAction] = {"same": "skipped", "changed": "su
 
 class Neighbour(NamedTuple):
     content: str
-    similarity: float
+    similarity: float | None  # None for a text that the embedder cannot read
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,8 @@ def decide(rule: WriteRule, thresholds: Thresholds, content: str, neighbours: Se
 
 
 def _by_cosine(thresholds: Thresholds, content: str, nearest: Neighbour) -> Decision:
+    if nearest.similarity is None:
+        return Decision("created", "The embedder cannot read the text, so there is no cosine to compare.")
     measured = f"The cosine to the nearest memory is {nearest.similarity:.3f}"
     if nearest.similarity < thresholds.supersede:
         return Decision("created", f"{measured}, below the supersede threshold of {thresholds.supersede}.")

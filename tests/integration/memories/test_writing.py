@@ -142,6 +142,16 @@ def test_other_spacing_is_skipped_and_the_ledger_keeps_it(api, store):
     assert contents(api.assertions(first["id"])) == ["the kiln room", "  the   kiln room "]
 
 
+def test_a_text_without_a_vector_is_compared_by_its_words_under_the_guarded_rule_only(api, store):
+    texts = ["客户希望通过邮件接收发票。", "客户希望通过邮件接收发票", "客户不希望通过邮件接收发票"]
+
+    first, repeat, other = (api.write(text) for text in texts)
+
+    assert (repeat["action"], repeat["similarity"], other["content"]) == ("skipped", None, texts[2])
+    assert repeat["id"] == first["id"]
+    assert [api.write(text, store)["action"] for text in texts] == ["created"] * 3
+
+
 def test_writes_compare_within_one_identifier(api, store):
     actions = [api.write("prefers aisle seats", store, identifier=name)["action"] for name in ("li_na", "li-na", "")]
 
