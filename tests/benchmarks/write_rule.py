@@ -55,6 +55,26 @@ def outcomes(handlers, path, show_misses):
         yield from ["", *misses]
 
 
+def conversation(handlers, path):
+    """A LoCoMo conversation's observations and events, in one store. Nothing labels them: read what is listed."""
+    write, texts = writer(handlers, "guarded"), {}
+    notes = [
+        note if isinstance(note, str) else note[0]
+        for name, session in json.loads(path.read_text(encoding="utf-8")).items()
+        if name.endswith("_observation") or name.startswith("events_")
+        for notes in session.values()
+        if isinstance(notes, list)
+        for note in notes
+        if note
+    ]
+    yield f"\n{path.name}: {len(notes)} sentences"
+    for note in notes:
+        answer = write(content=note)
+        texts.setdefault(answer["id"], note)
+        if answer["action"] != "created":
+            yield f"{answer['action']}: {texts[answer.get('superseded_memory_id') or answer['id']]} | {note}"
+
+
 def share(handlers, name, texts):
     """Both times come from the same writes, so load on the machine moves them together."""
     write, deciding, decide = writer(handlers, "guarded"), [], rules.decide
@@ -91,9 +111,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pairs", nargs="*", type=Path, default=OWN_PAIRS, help="pair files; by default our own")
     parser.add_argument("--misses", action="store_true", help="list the pairs that the guarded rule got wrong")
+    parser.add_argument("--locomo", nargs="+", type=Path, default=[], help="list what these skip and supersede")
     arguments = parser.parse_args()
     with search_rig.running() as (handlers, _):
         report = [line for path in arguments.pairs for line in outcomes(handlers, path, arguments.misses)]
+        report += [line for path in arguments.locomo for line in conversation(handlers, path)]
         report += times(handlers, arguments.pairs)
     print(*report, sep="\n")
 

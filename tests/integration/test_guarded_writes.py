@@ -60,6 +60,36 @@ def test_a_value_can_change_back(api):
     assert contents(api.memories()) == ["The rent is $900 a month"]
 
 
+@pytest.mark.parametrize(
+    ("frame", "values"),
+    [
+        ("is allergic to {}", ["pollen", "latex", "sesame", "penicillin", "wasps"]),
+        ("Ines has a lesson on {}", ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday"]),
+        ("There is a leak in room {}", range(1, 6)),
+        ("Ines paid ${} for fuel", range(20, 25)),
+    ],
+)
+def test_an_attribute_with_several_values_keeps_them_all(api, frame, values):
+    texts = [frame.format(value) for value in values]
+    for text in texts:
+        api.write(text)
+
+    assert contents(api.memories()) == texts
+
+
+def test_a_note_without_a_subject_follows_its_changes(api):
+    texts = ("eats fish", "no longer eats fish", "eats fish", "Eats fish.")
+
+    assert [api.write(text)["action"] for text in texts] == ["created", "superseded", "superseded", "skipped"]
+    assert contents(api.memories()) == ["eats fish"]
+
+
+def test_text_without_a_vector_is_compared_with_its_keyword_neighbours(api):
+    texts = ("房租是每月3500元。", "房租是每月3500元", "房租是每月4200元。")
+
+    assert [api.write(text)["action"] for text in texts] == ["created", "skipped", "created"]
+
+
 def test_long_texts_with_one_opening_are_both_kept_and_found_by_their_endings(api):
     opening = " ".join(f"Note {n} of the house diary records the weather and chores." for n in range(82))
     key = f"{opening} The spare key is under the heron statue"

@@ -20,7 +20,8 @@ def judge(stored: Statement, incoming: Statement) -> Verdict:
         return verdict.NOT_EXCLUSIVE
     if determiners_conflict(stored, incoming):
         return verdict.UNCLEAR
-    if (stored.language, incoming.language) != ("en", "en") and _differ_by_not(stored, incoming):
+    is_parsed = stored.language == incoming.language == "en" and stored.clauses[0].verb
+    if not is_parsed and _differ_by_not(stored, incoming):
         return verdict.NEGATED
     if len(stored.clauses) != len(incoming.clauses):
         return verdict.UNCLEAR
@@ -55,14 +56,14 @@ def _sets_scene(clause: Clause) -> bool:
 
 
 def _differ_by_not(stored: Statement, incoming: Statement) -> bool:
-    """Negation in a language whose verbs we may not find: one plain clause, and one "not"."""
+    """Negation where no verb is found, as in a note ("not vegan") or another language: one clause, and one "not"."""
     if len(stored.clauses) > 1 or stored.tokens[0].article == "a" or any(token.after_comma for token in stored.tokens):
         return False
     # A negated French object takes "de" for its article.
     ignored = grammar.FILLERS | {"of"} if "fr" in (stored.language, incoming.language) else grammar.FILLERS
     old, new = ([token.text for token in side.tokens if token.text not in ignored] for side in (stored, incoming))
-    without = [[text for text in side if text != "not"] for side in (old, new)]
-    return old.count("not") + new.count("not") == 1 and without[0] == without[1]
+    without = [[text for text in side if text not in ("not", "no_longer")] for side in (old, new)]
+    return without[0] == without[1] and len(old) + len(new) == 2 * len(without[0]) + 1
 
 
 def _moves_threshold(old: Clause, new: Clause) -> bool:
@@ -81,7 +82,7 @@ def _judge_clause(old: Clause, new: Clause, updated: bool) -> Verdict:
         return verdict.UNCLEAR
     if keys(old.subject) != keys(new.subject):
         return _judge_holder(old, new, updated)
-    if (_is_indefinite(old.subject) or _is_indefinite(new.subject)) and old.verb != "cost":
+    if _is_vague(old) or _is_vague(new):
         return verdict.NOT_EXCLUSIVE
     if bool(old.negator) != bool(new.negator):
         return verdict.NEGATED if opposites.negates(old, new) else verdict.UNCLEAR
@@ -95,11 +96,18 @@ def _judge_clause(old: Clause, new: Clause, updated: bool) -> Verdict:
     return _judge_predicate(old, new, updated)
 
 
-def _is_indefinite(subject: list[Token]) -> bool:
-    """As in "a tyre is flat" and "two of the tyres are flat"."""
-    if not subject or subject[0].article:
-        return bool(subject) and subject[0].article == "a"
-    return subject[0].kind == "number" and (subject[0].key == "1" or subject[-1].text.endswith("s"))
+def _is_vague(clause: Clause) -> bool:
+    """Whether one subject can mean two things: "it", "Ana's friend", "a tyre", "two of the tyres"."""
+    if not clause.subject:
+        return False
+    first, last = clause.subject[0], clause.subject[-1]
+    if first is last and first.text in grammar.VAGUE_SUBJECTS:
+        return not clause.link
+    if first.text in ("most", "half") or (clause.has_owner and last.key in nouns.ACQUAINTANCES):
+        return True
+    is_counted = not first.article and first.kind == "number" and (first.key == "1" or last.text.endswith("s"))
+    # "A ticket costs $5" tells of every ticket.
+    return (first.article == "a" or is_counted) and clause.verb != "cost"
 
 
 def _judge_predicate(old: Clause, new: Clause, updated: bool) -> Verdict:
@@ -136,7 +144,7 @@ def _as_state(old: Clause, new: Clause) -> tuple[Clause, Clause] | None:
         # A fever that rose to 39 and then to 40 did both. Only an appointment forgets where it was moved before.
         if earlier[0].kind not in MOMENTS:
             return None
-        old = Clause(old.link, old.subject, "be", [word("at"), *earlier])
+        old = Clause(old.link, old.subject, "be", [word("at"), *earlier], said=old.said)
     rest = old.complement
     lead = old.rest[: len(old.rest) - len(rest) + bool(rest and rest[0].text in grammar.PREPOSITIONS)]
     if target[0].kind in ("word", "code") and old.action not in relations.CHANGED_BY.get(new.action, ()):

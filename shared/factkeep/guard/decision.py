@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from factkeep.guard import corrections, spelling, verdict
+from factkeep.guard import corrections, fine_print, spelling, verdict
+from factkeep.guard.lexicon import grammar
 from factkeep.guard.repeats import repeats
 from factkeep.guard.statement import Statement
+from factkeep.guard.tokens import keys
 from factkeep.guard.verdict import Verdict
 
 # Below this cosine two texts are not worth parsing.
@@ -15,6 +17,7 @@ MIN_SIMILARITY = 0.4
 MAX_CHARACTERS = 600
 
 _LONG_WORD = re.compile("[a-z]{4,}")
+_DIGITS = re.compile("[0-9]+")
 _MOST_NEW_WORDS = 5
 
 # One write compares one incoming text many times.
@@ -34,10 +37,14 @@ def compare(stored: str, incoming: str, similarity: float | None) -> Verdict:
     if _too_unlike(stored, incoming):
         return verdict.UNRELATED
     stored, incoming = spelling.settle_pounds(stored, incoming)
+    if _renumbers_subject(stored, incoming):
+        return verdict.OTHER_SUBJECT
     old, new = Statement.of(stored), _parse_incoming(incoming)
     if not old.tokens or not new.tokens:
         return verdict.UNRELATED
-    return repeats(old, new) or corrections.judge(old, new)
+    if repeat := repeats(old, new):
+        return verdict.FINE_PRINT if fine_print.differs(stored, incoming) else repeat
+    return corrections.judge(old, new)
 
 
 def _too_unlike(stored: str, incoming: str) -> bool:
@@ -49,6 +56,18 @@ def _too_unlike(stored: str, incoming: str) -> bool:
 
 def _long_words(text: str) -> set[str]:
     return set(_LONG_WORD.findall(text.lower()))
+
+
+def _renumbers_subject(stored: str, incoming: str) -> bool:
+    """Spare the parse of the commonest look-alike: "Order 17 has shipped" beside "Order 18 has shipped"."""
+    if _DIGITS.sub("0", stored) != _DIGITS.sub("0", incoming):
+        return False
+    old, new = _DIGITS.findall(stored), _DIGITS.findall(incoming)
+    clause = _parse_incoming(incoming).clauses[0]
+    if not clause.verb or not grammar.THRESHOLDS.isdisjoint(keys(clause.subject)):
+        return False
+    labels = [_DIGITS.findall(token.text) for token in clause.subject if token.kind in ("number", "code")]
+    return old[:1] != new[:1] and any(label[:1] == new[:1] for label in labels)
 
 
 def choose(incoming: str, candidates: Sequence[tuple[str, float | None]]) -> tuple[int | None, Verdict]:

@@ -15,6 +15,7 @@ _SIGNS = {
     for language, glosses in _GLOSSES.items()
 }
 _ANY_SIGN = frozenset().union(*_SIGNS.values()) - _ENGLISH - languages.ALSO_ENGLISH
+_BLURRING = frozenset({"the", "a", "is", "are", "was", "in", "leaves"})
 _DECIMAL_COMMA = str.maketrans(",.", ".,")
 _CONTINENTAL_NUMBER = re.compile(r"\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d+,\d+")
 # German and Dutch put the verb of a past event last.
@@ -35,9 +36,9 @@ def language_of(pieces: list[str]) -> str:
     return max(counts, key=counts.__getitem__)
 
 
-def articles(pieces: list[str], language: str) -> frozenset[str]:
-    """The definite articles, which alone tell "el paciente" from "la paciente"."""
-    return frozenset(word for word in map(str.lower, pieces) if _GLOSSES[language].get(word) == "the")
+def blurred(pieces: list[str], language: str) -> list[str]:
+    """The words that their gloss confuses with others: "el" and "la paciente", "es" and "está lista"."""
+    return [word for word in map(str.lower, pieces) if _GLOSSES[language].get(word) in _BLURRING]
 
 
 def gloss(pieces: list[str], language: str) -> list[str]:

@@ -30,7 +30,18 @@ def negates(old: Clause, new: Clause) -> bool:
     # "Is not paid" ends with "has been paid", but "did not smoke" does not contradict "smokes".
     if old.tense != new.tense and not (old.passive and old.tense == "present"):
         return old.passive and new.tense == "present"
-    return set(old.adverbs) - {"always"} == set(new.adverbs) - {"always"}
+    is_same_manner = set(old.adverbs) - {"always"} == set(new.adverbs) - {"always"}
+    return is_same_manner and not (_may_recur(old) and _may_recur(new))
+
+
+def _may_recur(clause: Clause) -> bool:
+    """One can have "slept well" and "not slept well". A date, or an object such as "the refund", names one occasion."""
+    if clause.tense != "past" or clause.said[0] in ("has", "have") or clause.passive:
+        return False
+    has_object = clause.verb != "attend" and any(token.article == "the" for token in clause.rest[:1])
+    return not has_object and not any(
+        token.kind in ("date", "number", "code") for token in clause.subject + clause.rest
+    )
 
 
 def opposed(old: Clause, new: Clause) -> bool:
@@ -57,7 +68,7 @@ def _opposite_states(old: Clause, new: Clause) -> bool:
     before, after = _state(old), _state(new)
     if not before or not after or (old.tense != "present" and not (old.passive and new.passive)):
         return False
-    if old.tense == "present" and len(before) == len(after) == 1 and keys(old.subject[-1:]) == ["status"]:
+    if old.tense == "present" and len(before) == len(after) == 1 and old.head == "status":
         return before[0].key != after[0].key
     if before[0].key == after[0].key and old.action in contrasts.SWITCHING:
         before, after = before[1:], after[1:]
@@ -112,6 +123,7 @@ def reverses_preference(old: Clause, new: Clause) -> bool:
 
 
 def _compared(clause: Clause) -> list[str]:
-    """The compared things, with the verb of "would rather walk than drive"."""
-    compared = [token.key for token in clause.rest if token.text not in contrasts.PREFERRING and token.text != "of"]
-    return [clause.verb, *compared] if "rather" in clause.adverbs else compared
+    """The words to find the compared things in. "Would rather walk than drive" compares its verbs too."""
+    if "rather" in clause.adverbs:
+        return clause.said
+    return [token.key for token in clause.rest if token.text not in contrasts.PREFERRING and token.text != "of"]

@@ -4,12 +4,14 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from factkeep.guard import verbs
-from factkeep.guard.lexicon import grammar, synonyms
+from factkeep.guard.lexicon import grammar, nouns, synonyms
 from factkeep.guard.lexicon import verbs as verb_lists
 from factkeep.guard.tokens import Token, word
 from factkeep.guard.verbs import Form
 
 _LONGEST_VERB_PHRASE = 4
+_THINGS = nouns.LOCATED | nouns.ATTRIBUTES | nouns.MEASURES
+_INITIALISMS = frozenset(noun for noun in nouns.ROLES | nouns.ATTRIBUTES if len(noun) < 4)  # GP, CEO, PIN
 _BETWEEN_ACTIVITIES = frozenset({"and", "or", "to", "over", "than", "of"})
 
 
@@ -24,6 +26,7 @@ class Clause:
     negator: str = ""
     adverbs: list[str] = field(default_factory=list)
     gerund: str = ""  # The "-ing" word of a progressive, which may also name a state.
+    said: list[str] = field(default_factory=list)  # The words from the verb on, as written.
 
     @property
     def passive(self) -> bool:
@@ -38,6 +41,31 @@ class Clause:
     def complement(self) -> list[Token]:
         return self.rest[1:] if self.passive else self.rest
 
+    @property
+    def head(self) -> str:
+        """The subject's main noun."""
+        subject = self.subject
+        end = next((at for at, token in enumerate(subject) if token.text in grammar.PREPOSITIONS), len(subject))
+        named = [token for token in subject[:end] if token.kind == "word" and len(token.text) > 1]
+        # In "container Alpha" the name only labels the noun.
+        plain = [token for token in named if not token.capital or token.key in _INITIALISMS]
+        common = [token for token in named[:1] + plain if token.text != "'s"]
+        return common[-1].key if common else ""
+
+    @property
+    def is_about_person(self) -> bool:
+        is_name = all(token.capital and token.kind == "word" and not token.article for token in self.subject)
+        return self.head in nouns.PERSONS or (is_name and self.head not in _THINGS)
+
+    @property
+    def has_owner(self) -> bool:
+        """As in "Ana's cat" and "her cat"."""
+        return any(not grammar.POSSESSIVES.isdisjoint((token.key, token.article)) for token in self.subject)
+
+    @property
+    def is_command(self) -> bool:
+        return bool(self.said) and not self.subject and not self.link and self.said[0] in verbs.BASES
+
 
 def parse_clause(link: str, tokens: list[Token], verb_at: int | None) -> Clause:
     if verb_at is None:
@@ -45,7 +73,7 @@ def parse_clause(link: str, tokens: list[Token], verb_at: int | None) -> Clause:
     start = verb_at
     while start and tokens[start - 1].text in grammar.VERB_MODIFIERS:
         start -= 1
-    clause = Clause(link, tokens[:start])
+    clause = Clause(link, tokens[:start], said=[token.text for token in tokens[verb_at:]])
     chain, end = _verb_chain(tokens, verb_at)
     clause.rest = tokens[end:] if chain[-1].text in grammar.AUXILIARIES else _particle_first(tokens[end:])
     for token in tokens[start:end]:
@@ -92,7 +120,7 @@ def _governs(governor: str, token: Token, after_not: bool) -> bool:
         return token.text.isalpha() and not token.article and not token.capital and (after_not or not governor)
     if form is None:
         return False
-    is_participle = form.shape == "past" or (form.shape == "base" and form.base in verbs.UNCHANGING)
+    is_participle = form.shape == "past" or (form.shape == "base" and form.base in verbs.BARE_PARTICIPLES)
     return is_participle or (governor == "be" and form.shape == "gerund")
 
 
@@ -101,7 +129,9 @@ def _read_chain(clause: Clause, chain: list[Token], plural: bool) -> None:
         clause.modal, chain, plural = chain[0].text, chain[1:], True
     forms = [verbs.FORMS.get(token.text) or _unlisted_form(token.text) for token in chain]
     first, last = forms[0], forms[-1]
-    if first.shape == "past" or (first.shape == "base" and first.base in verbs.UNCHANGING and not plural):
+    # "They quit" and "they read" may be past, and that reading retires less. "Tickets cost" and "put it here" are not.
+    is_present = plural and (first.base == "cost" or bool(clause.modal) or not clause.subject)
+    if first.shape == "past" or (first.shape == "base" and first.base in verbs.UNCHANGING and not is_present):
         clause.tense = "past"
     elif first.base == "have" and len(chain) > 1:
         # "Has paid" is "paid", but "has lived here for years" still holds.
@@ -109,6 +139,8 @@ def _read_chain(clause: Clause, chain: list[Token], plural: bool) -> None:
         clause.tense = "perfect" if lasting or any(token.text == "since" for token in clause.rest) else "past"
     if len(chain) > 1 and last.shape == "gerund":
         clause.gerund = chain[-1].text
+        # Someone who "was reading" a contract has not "read" it.
+        clause.adverbs += ["being"] if clause.tense == "past" else []
     elif len(chain) > 1 and forms[-2].base in ("be", "get"):
         clause.adverbs += ["being"] if forms[-2].shape == "gerund" else []
         clause.rest = [chain[-1], *clause.rest]
@@ -172,7 +204,7 @@ def _normalise_infinitives(clause: Clause) -> None:
         form = verbs.form_of(token)
         if form and form.shape in ("base", "gerund") and (at == 0 or rest[at - 1].text in _BETWEEN_ACTIVITIES):
             rest[at] = replace(token, key=f"{synonyms.VERBS.get(form.base, form.base)}-ing", kind="activity")
-    if clause.verb in ("prefer", "want") and len(rest) > 1 and rest[0].key.removesuffix("-ing") in verb_lists.LIGHT:
+    if len(rest) > 1 and rest[0].key.removesuffix("-ing") in verb_lists.LIGHT.get(clause.verb, ()):
         del rest[0]
     if clause.verb in ("prefer", "want"):
         _drop_to_be(clause.rest)
@@ -199,7 +231,11 @@ def _normalise_comparison(clause: Clause) -> None:
 
 
 def _normalise_condition(clause: Clause) -> None:
+    """Read "has a cat allergy" and "is allergic to cats" alike."""
     if clause.verb == "have" and len(clause.rest) == 2 and clause.rest[1].text in synonyms.CONDITIONS:
         cause, condition = clause.rest
         clause.verb = "be"
         clause.rest = [word(synonyms.CONDITIONS[condition.text]), word("to"), replace(cause, article="")]
+    if len(clause.rest) == 3 and clause.rest[0].text in synonyms.CONDITIONS.values():
+        cause = clause.rest[2]
+        cause.key = cause.key if cause.kind != "word" else cause.key.removesuffix("s")

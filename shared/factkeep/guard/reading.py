@@ -63,7 +63,7 @@ def _word(cased: str, lower: str) -> Token:
     capital = cased != lower
     if lower.isalpha():
         return Token(lower, lower, capital=capital)
-    if len(lower) > 1 and (lower[0] in "`/~" or "://" in lower or lower.startswith("./")):
+    if len(lower) > 1 and (lower[0] in "`~-" or ("/" in lower and not lower[0].isdigit())):
         return value("code", cased.strip("`") or cased)
     is_code = len(lower) > 1 and lower not in grammar.JOINED and any(c.isdigit() or c in "@._" for c in lower)
     # "e-mail" is "email", but "1-23" is not "12-3" and "A-" is not "A".

@@ -64,6 +64,9 @@ def _compounds(tokens: list[Token]) -> Moves:
     for at, token in enumerate(tokens):
         if token.key in _NOUN_LINKS:
             start, end = _noun_start(tokens, at), _noun_end(tokens, at + 1)
+            # "A gift for Ben" and "a photo of Ben" are not "Ben's".
+            if tokens[start].article == "a" and any(name.capital for name in tokens[at + 1 : end][-1:]):
+                continue
             # The compound may follow an owner: "Ana's flight to Rome", "Ana's Rome flight".
             for cut in range(max(start, at - _LONGEST_NOUN), at):
                 yield tokens[:cut] + tokens[at + 1 : end] + tokens[cut:at] + tokens[end:]

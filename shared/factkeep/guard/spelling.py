@@ -14,6 +14,7 @@ _PIECE = re.compile(
     r"""
     \w+(?=\s(?!\d{3}[ .-]\d{4})|$)                                # most words, found early
     | `[^`]+` | [a-z]+://\S*[\w/] | (?<!\S)[~.]?/[\w./-]*\w       # code, addresses and paths keep their case
+    | (?<!\S)--?[A-Za-z][\w-]* | [\w-]+\.[a-z]{2,}/\S*\w           # so do options and short links
     | [\w.+-]+@[\w.-]*\w
     | (?:\(\d{3}\)\ ?|\d{3}[ .-])\d{3}[ .-]\d{4}\b                # a telephone number
     | (?:(?<![^\s(])[-.](?=\d))?\w+(?:(?:[-'.]|(?<=\d)[,:/](?=\d))\w+)*(?:[-'](?!\S)|-(?=[.,]))?
@@ -21,6 +22,7 @@ _PIECE = re.compile(
     """,
     re.VERBOSE,
 )
+_SPACED_SIGN = re.compile(r"(?<=\d) ([/-]) (?=\d)")
 _PHONE = re.compile(r"\(?\d{3}\)?[ .-]?\d{3}[ .-]\d{4}")
 _NUMBER_WITH_SUFFIX = re.compile(r"(-?[0-9][0-9.,:]*)([^\W\d_]+|[ap]\.m)")
 _RANGE = re.compile(r"([0-9]{1,2}(?::[0-9]{2})?(?:[ap]m)?)-([0-9]{1,2}(?::[0-9]{2})?(?:[ap]m)?)")
@@ -38,7 +40,7 @@ def split(text: str) -> list[str]:
     if not text.isascii():
         text = unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY)
     pieces: list[str] = []
-    for chunk in _PIECE.findall(text):
+    for chunk in _PIECE.findall(_SPACED_SIGN.sub(r"\1", text)):
         if chunk.isalpha() and chunk != "cannot":
             pieces.append(chunk)
         elif not (chunk == "." and pieces and _is_abbreviation(pieces[-1])):

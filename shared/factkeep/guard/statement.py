@@ -19,15 +19,15 @@ _REPORTING = frozenset(text for text, form in verbs.FORMS.items() if form.base i
 class Statement:
     language: str
     tokens: list[Token]
-    foreign_articles: frozenset[str]
+    blurred: list[str]  # Foreign words that say more than their gloss.
 
     @classmethod
     def of(cls, text: str) -> "Statement":
         pieces = spelling.split(text)
         language = foreign.language_of(pieces)
         if language == "en":
-            return cls(language, reading.read(pieces), frozenset())
-        return cls(language, reading.read(foreign.gloss(pieces, language)), foreign.articles(pieces, language))
+            return cls(language, reading.read(pieces), [])
+        return cls(language, reading.read(foreign.gloss(pieces, language)), foreign.blurred(pieces, language))
 
     @cached_property
     def words(self) -> frozenset[str]:

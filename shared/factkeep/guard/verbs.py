@@ -7,7 +7,7 @@ import re
 from typing import Literal, NamedTuple
 
 from factkeep.guard.lexicon import grammar, synonyms, verbs
-from factkeep.guard.tokens import Token
+from factkeep.guard.tokens import MOMENTS, Token
 
 
 class Form(NamedTuple):
@@ -40,8 +40,10 @@ def _all_forms() -> dict[str, Form]:
 
 
 FORMS = _all_forms()
-# "Cost", "put", "set": the past looks like the base form.
-UNCHANGING = frozenset(base for base, *pasts in verbs.IRREGULAR if base in pasts)
+BASES = frozenset(form.base for form in FORMS.values())
+# "Cost", "put", "set": the past looks like the base form. In "run" and "come" only the participle does.
+UNCHANGING = frozenset(base for base, past, *_ in verbs.IRREGULAR if base == past)
+BARE_PARTICIPLES = frozenset(base for base, *pasts in verbs.IRREGULAR if base in pasts)
 _UNLISTED = re.compile(r"[a-z]{2,}[a-df-z]ed|[a-z]{2,}[a-hj-rtv-z]s")
 _BEFORE_NOUNS = grammar.DETERMINERS | grammar.PREPOSITIONS | grammar.COORDINATORS
 
@@ -67,7 +69,7 @@ def has_plural_subject(tokens: list[Token], at: int) -> bool:
 def find_verb(tokens: list[Token], linked: bool) -> int | None:
     """Where the finite verb is. A `linked` clause may borrow its subject from the one before."""
     start = next((at for at, token in enumerate(tokens) if token.text not in grammar.VERB_MODIFIERS), 0)
-    if _is_command(tokens, start, sure=True):
+    if _is_command(tokens, start, sure=True) or (not linked and _lacks_subject(tokens, start, sure=True)):
         return start
     doubtful: list[int] = []
     for at in range(start if linked else start + 1, len(tokens)):
@@ -81,7 +83,25 @@ def find_verb(tokens: list[Token], linked: bool) -> int | None:
             doubtful.append(at)
     if doubtful:
         return _likeliest(tokens, doubtful)
-    return start if _is_command(tokens, start, sure=False) else _find_unlisted(tokens)
+    if _is_command(tokens, start, sure=False) or _lacks_subject(tokens, start, sure=False):
+        return start
+    return _find_unlisted(tokens)
+
+
+def _lacks_subject(tokens: list[Token], at: int, sure: bool) -> bool:
+    """A note that leaves out whom it is about: "prefers tea", "is vegan". Unless `sure`, also "works at Acme"."""
+    if at + 1 >= len(tokens) or tokens[at].article:
+        return False
+    text, following = tokens[at].text, tokens[at + 1].text
+    if text in grammar.MODALS:
+        return following == "not" or following in BASES  # Will and May are people too.
+    form = FORMS.get(text)
+    if text in grammar.AUXILIARIES or form is None or following in grammar.AUXILIARIES:
+        return text in grammar.AUXILIARIES
+    if sure:
+        return form.shape == "present" and form.base in verbs.PLAIN
+    # "Calls at 8:00" may be a noun.
+    return form.shape in ("present", "past") and not any(token.kind in MOMENTS for token in tokens[at + 2 : at + 3])
 
 
 def _is_command(tokens: list[Token], at: int, sure: bool) -> bool:
@@ -95,7 +115,9 @@ def _is_command(tokens: list[Token], at: int, sure: bool) -> bool:
 
 def _is_finite(tokens: list[Token], at: int) -> bool:
     token = tokens[at]
-    if token.article or token.capital or (at and tokens[at - 1].text in _BEFORE_NOUNS):
+    # "Is" is never a noun, even in "the day off is" and "dinner at Luca's is".
+    blockers = grammar.COORDINATORS if token.text in ("is", "are", "was", "were") else _BEFORE_NOUNS
+    if token.article or token.capital or (at and tokens[at - 1].text in blockers):
         return False
     if token.text in grammar.AUXILIARIES:
         return True

@@ -28,6 +28,14 @@ SAME = pairs("""
     If it snows, shut the gate. | Shut the gate if it snows.
     Ana has no car. | Ana doesn't have a car.
     Ana lives in Porto. | Ana still lives in Porto.
+    She's been ill since May. | She has been ill since May.
+    The pressure is 120 / 80. | The pressure is 120/80.
+    The disk holds 25 GB. | The disk holds 25gb.
+    prefers to swim | Prefers swimming.
+    Ana has a cat allergy. | Ana is allergic to cats.
+    The cook is her aunt, Clara Boyd. | Clara Boyd, her aunt, is the cook.
+    Ana is painting the shed. | The shed is being painted by Ana.
+    The key is kept in the shed. | The key is in the shed.
     Die Miete beträgt 1.200 Euro. | Die Miete beträgt 1200 €.
     钥匙在抽屉里。 | 钥匙在抽屉里
 """)
@@ -50,6 +58,19 @@ CHANGED = pairs("""
     Ana's dentist is Dr. Wu. | Ana's dentist is Dr. Ruiz.
     Ana is the team lead. | Ben is now the team lead.
     The key is under the mat. | The key is in the drawer.
+    likes spicy food | doesn't like spicy food
+    Lives in Porto | Lives in Lyon
+    has two cats | has three cats
+    Allergic to nuts | Not allergic to nuts
+    Ana's GP is Dr. Wu. | Ana's GP is Dr. Ruiz.
+    Ana's day off is Friday. | Ana's day off is Monday.
+    The class uses the 7th edition. | The class uses the 8th edition.
+    The status of the permit is submitted. | The status of the permit is approved.
+    Ana would rather stay at home than go to a hotel. | Ana would rather go to a hotel than stay at home.
+    Ana's flight leaves on Tuesday at 9:40 from Terminal 2. | Ana's flight leaves on Thursday at 9:40 from Terminal 2.
+    Ana did not receive the refund. | Ana received the refund.
+    Orders over 50 ship free. | Orders over 75 ship free.
+    A aula começa às 19:00. | A aula começa às 20:00.
     Léa mange du pain. | Léa ne mange plus de pain.
 """)
 DISTINCT = pairs("""
@@ -81,8 +102,68 @@ DISTINCT = pairs("""
     Ana edits /etc/Hosts | Ana edits /etc/hosts
     El paciente toma hierro. | La paciente toma hierro.
     Аренда стоит 400 рублей. | Аренда стоит 450 рублей.
+    Ana slept well. | Ana did not sleep well.
+    Ana went to the gym. | Ana did not go to the gym.
+    The twins put $20 in the jar. | The twins put $30 in the jar.
+    Ana's friend lives in Rome. | Ana's friend lives in Oslo.
+    Ana's cat is called Tom. | Ana's cat is called Fig.
+    Most guests eat fish. | Most guests do not eat fish.
+    It costs $5. | It costs $9.
+    Offices are located in Rome. | Offices are located in Oslo.
+    Our customers are based in Rome. | Our customers are based in Oslo.
+    Fees are due in January. | Fees are due in September.
+    Guests can park in bay 4. | Guests can park in bay 5.
+    There is a leak in room 4. | There is a leak in room 5.
+    The wifi is down in room 4. | The wifi is down in room 5.
+    The plugin works with version 2.1. | The plugin works with version 2.2.
+    Parking costs $5 for 2 hours. | Parking costs $5 for 3 hours.
+    Remind me at 3 pm. | Remind me at 5 pm.
+    The clinic offers checkups at 9:00. | The clinic offers checkups at 10:00.
+    The exam was moved to Monday. | The exam was moved to 9:00.
+    Calls at 8:00 | Calls at 9:00
+    The surgery closes at 6 pm on Monday. | The surgery closes at 6 pm on Friday.
     👍 | 👎
     ... | !!!
+""")
+# Whether these replace each other is open. That they differ is not.
+NOT_REPEATS = pairs("""
+    The supply gives 3 mV. | The supply gives 3 MV.
+    The buffer is 50 mM. | The buffer is 50 mm.
+    The gas is CO. | The gas is Co.
+    The key is aB3xK9. | The key is Ab3Xk9.
+    The field is userId. | The field is userID.
+    The link is bit.ly/aBc. | The link is bit.ly/abc.
+    Pass the flag -v. | Pass the flag -V.
+    Use --force to push. | Use force to push.
+    The check is !ready. | The check is ready.
+    The wifi password is Heron for guests. | The wifi password is heron for guests.
+    The wifi password is Heron7! | The wifi password is Heron7
+    Rated the hotel :) | Rated the hotel :(
+    Passport renewed ✅ | Passport renewed ❌
+    The blood type is (O-). | The blood type is (O).
+    The balance is $-50. | The balance is $50.
+    The balance is ($50). | The balance is $50.
+    Temperature:-5 | Temperature:5
+    The shelf is 6' long. | The shelf is 6" long.
+    The sum is (a + b) * c. | The sum is a + (b * c).
+    No, dogs are allowed. | No dogs are allowed.
+    Ana was reading the contract. | Ana read the contract.
+    The twins quit the club. | The twins are quitting the club.
+    Ana is not married yet. | Ana is not married anymore.
+    Ana is still at work. | Ana is already at work.
+    Ana is vegan for now. | Ana is vegan from now on.
+    Ana has little money. | Ana has a little money.
+    Ana is an owner of the shop. | Ana is the owner of the shop.
+    Ana is in Cairo. | Ana is based in Cairo.
+    Ana wants a car. | Ana wants to use a car.
+    The boiler was replaced. | The boiler was modified.
+    Ana has Ben's gift. | Ana has a gift for Ben.
+    Ana and Ben are 5 and 7. | Ana and Ben are 7 and 5.
+    The code is 4, 7 and 9. | The code is 9, 7 and 4.
+    Ana es lista. | Ana está lista.
+    Den Hund beißt der Mann. | Der Hund beißt den Mann.
+    Il arrive en deux heures. | Il arrive dans deux heures.
+    剂量是1.5毫克。 | 剂量是1:5毫克。
 """)
 
 
@@ -99,6 +180,11 @@ def test_a_correction_is_changed(stored, incoming):
 @pytest.mark.parametrize(("one", "other"), DISTINCT)
 def test_facts_that_can_both_be_true_are_distinct_in_either_order(one, other):
     assert compare(one, other, 1.0).relation == compare(other, one, 1.0).relation == "distinct"
+
+
+@pytest.mark.parametrize(("one", "other"), NOT_REPEATS)
+def test_a_small_difference_that_carries_meaning_is_no_repeat(one, other):
+    assert "same" not in (compare(one, other, 1.0).relation, compare(other, one, 1.0).relation)
 
 
 @pytest.mark.parametrize(

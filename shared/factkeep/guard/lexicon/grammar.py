@@ -14,6 +14,7 @@ PREPOSITIONS = words("""
 PLACE_PREPOSITIONS = words("at behind beneath beside in inside near on under")
 PARTICLES = words("up down out off back away")
 DETERMINERS = words("my your our 's every each this these those some any no all another")
+POSSESSIVES = words("my your our 's his her its their")
 
 COORDINATORS = words("and but or . ;")
 SUBORDINATORS = words("if unless when whenever because although while whereas whether so where")
@@ -28,20 +29,24 @@ AUXILIARIES = MODALS | words("am is are was were has have had do does did")
 NEGATORS = words("not never no_longer")
 ADVERBS = words("""
     always usually often sometimes rarely only also just normally typically generally mostly mainly really rather
-    automatically already first then even strongly regularly occasionally fully still
+    automatically already first then even strongly regularly occasionally fully still frequently seldom
 """)
 VERB_MODIFIERS = NEGATORS | ADVERBS
 # They say that a fact is current, which every new fact is.
-FILLERS = words("now currently presently please actually nowadays anymore yet")
+FILLERS = words("now currently presently please actually nowadays anymore yet for_now from_now_on")
+# Each can be left out, but one cannot stand for another: "not married yet", "not married anymore".
+PHASES = words("still already yet anymore for_now from_now_on")
 # They present the fact as replacing an earlier one.
-UPDATE_MARKERS = words("now nowadays")
+UPDATE_MARKERS = words("now nowadays for_now from_now_on")
 # With one of these, a statement and its opposite, or two values, can both be true.
 NON_EXCLUSIVE = words("""
-    also too another additional additionally extra again sometimes occasionally often some many several few might may
-    could maybe perhaps or either ?
+    also too another additional additionally extra again sometimes occasionally often frequently some many several few
+    might may could possibly maybe perhaps or either ?
 """)
 # They pick one of several things, or one of several past occasions.
 ONE_OF_SEVERAL = words("other former previous ex")
+# As a subject, each can mean something else every time.
+VAGUE_SUBJECTS = words("it they this that these those someone somebody something people others")
 PAST_ADVERBS = words("yesterday ago")
 # After one of these, the last word is compared letter for letter.
 SECRETS = words("password passphrase passcode token secret username")
@@ -57,14 +62,17 @@ IRREGULAR_CONTRACTIONS = {"can't": "can not", "cannot": "can not", "won't": "wil
 TITLES = words("mr mrs ms dr prof st ave rd mt no vs approx apt dept sr jr")
 
 # Expressions that act as one word.
-JOINED = words("no_longer up_to at_least in_stock out_of_stock in_person on_site in_progress on_hold on_time")
+JOINED = words("""
+    no_longer up_to at_least a_little for_now from_now_on in_stock out_of_stock in_person on_site in_progress on_hold
+    on_time
+""")
 # Fixed expressions, and the one spelling that each is read as.
 PHRASES = to_first("""
     no_longer | up_to at_most no_more_than not_more_than a_maximum_of | at_least a_minimum_of no_less_than
     over more_than greater_than in_excess_of | under less_than fewer_than | before prior_to ahead_of
     to in_order_to so_as_to | due_to because_of owing_to on_account_of as_a_result_of | instead_of rather_than
     and as_well_as | several a_few | many a_lot_of lots_of | near close_to | beside next_to | by no_later_than
-    now right_now at_the_moment at_present these_days from_now_on for_now | anymore any_more any_longer | if in_case
+    now right_now at_the_moment at_present these_days | anymore any_more any_longer
     when as_soon_as | free free_of_charge at_no_cost | remotely from_home | so so_that | until up_until | 1_times once
     2_times twice | 3_times thrice | 12 a_dozen one_dozen | 6 half_a_dozen | 30_minutes half_an_hour a_half_hour
     90_minutes an_hour_and_a_half | 15_minutes a_quarter_of_an_hour | daily every_day each_day per_day /_day
@@ -87,5 +95,5 @@ PHRASES = to_first("""
     fallen_to gone_down_to | 0.5 half_a half_an ½ | is_named is_called | is_expired has_expired
     on scheduled_for scheduled_on scheduled_at planned_for | in_stock | out_of_stock sold_out | in_person | on_site
     in_progress | on_hold | cut_down cut_back | not_have_to not_need_to | near close_by | without with_no
-    except apart_from except_for
+    except apart_from except_for | a_little | for_now | from_now_on | has_been is_been | had_been would_been
 """)

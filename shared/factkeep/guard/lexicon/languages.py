@@ -22,7 +22,7 @@ _SPANISH = """
     december diciembre
 """
 _PORTUGUESE = """
-    the o os as | a um uma | not não já_não | never nunca | now agora | and e | or ou | but mas | if se | when quando
+    a um uma | the o a os as | not não já_não | never nunca | now agora | and e | or ou | but mas | if se | when quando
     that que | because porque | also também | some alguns algumas às_vezes | of de do da | in em no na | at às
     with com | without sem | for para | until até | every cada todos_os todas_as | is é está fica | are são estão
     was foi era estava ontem | costs custa | has tem | lives mora vive | works trabalha | takes toma | starts começa

@@ -56,6 +56,7 @@ _UNITS = {
     "power": "w 1 watt watts | w 1000 kw kilowatt kilowatts | w 0.001 mW | w 1000000 MW",
     "energy": "kwh 1 kwh | kcal 1 kcal calorie calories",
     "pressure": "psi 1 psi | bar 1 bar",
+    "concentration": "molar 1 M | molar 0.001 mM | molar 0.000001 µM μM",
     "activity": "iu 1 iu",
 }
 # Spelling -> dimension, base unit, size.

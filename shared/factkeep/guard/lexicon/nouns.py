@@ -40,7 +40,7 @@ MEASURES = words("""
 # "in <noun> 4", "on the <name> <noun>": a thing is in one of them at a time.
 POSITIONS = words("""
     room gate seat platform terminal floor level grade year bay dock berth ward bed spot space slot aisle shelf row
-    desk cabin suite unit apartment building hall locker port plan tier tariff version stage phase size track pier
+    desk cabin suite unit apartment building hall locker port plan tier tariff stage phase size track pier
 """)
 # "On the <any> <noun>": one at a time.
 RANKS = words("plan tier tariff floor grade level shift year")
@@ -48,13 +48,20 @@ RANKS = words("plan tier tariff floor grade level shift year")
 LABELS = POSITIONS | words("""
     order ticket invoice bus tram train flight route line number case issue bug pr chapter page section step week
     sprint channel model policy account table exit highway zone group class lot batch container truck van id form
-    item question exercise lesson module episode season type
+    item question exercise lesson module episode season type version
 """)
 # "2 bedroom flats" counts no flats.
 CLASSIFIERS = words("bedroom bed star seat seater door pack person piece wheel room ply pin speed player digit")
 # A number after one of these is no label.
 BEFORE_AMOUNTS = words("every about only at_least exactly almost just aged last next first top age") | {""}
 
+# A thing has one of each at a time: "revision 4", "the 7th edition".
+VERSIONS = words("version revision edition firmware")
+
+# Events that happen once, so that a second day for one is a new day.
+ONE_OFF = words("""
+    flight trip appointment wedding funeral party exam interview surgery hearing viewing booking delivery
+""")
 # Things that are in one place at a time.
 EVENTS = words("""
     meeting appointment wedding reception party conference ceremony exam interview class session workshop rehearsal
@@ -79,9 +86,11 @@ PERSONS = words("""
     daughter wife husband mother father brother sister friend child team aunt uncle cousin neighbor partner
     grandmother grandfather i you he she we they
 """)
+# "Ana's <noun>" is one of many.
+ACQUAINTANCES = words("friend colleague classmate teammate neighbor cousin relative child student patient customer")
 
 # Lower-case parts of names and addresses.
-NAME_PARTS = words("van von de der da di la le bin al 's & street avenue road apartment")
+NAME_PARTS = words("doctor van von de der da di la le bin al 's & street avenue road apartment")
 # A city and the land around it are both true of one home.
 REGIONS = words("""
     africa america asia europe oceania scandinavia argentina australia austria bangladesh belgium brazil britain

@@ -24,6 +24,8 @@ PLACING = words("be happen keep park hold locate hide")
 OCCUPYING = words("be run use pin need target build base listen leave arrive board live park stay sit meet hold wear")
 # Verbs whose object has one version.
 VERSIONING = words("run use pin need target build base")
+# Verb and preposition before the only "revision 4" or "7th edition".
+ONE_VERSION = words("be_on be_at run_ run_on use_ follow_ read_ need_ pin_ target_")
 # Verbs that a bare number can follow as a measured value.
 MEASURING = words("cost weigh set limit cap total measure rate price value equal stand keep earn pay owe charge")
 # Verbs that list one of several offers.

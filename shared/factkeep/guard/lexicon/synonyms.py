@@ -10,7 +10,7 @@ VERBS = to_first("""
     approve authorize authorise | cancel call_off | postpone put_off defer | leave depart | collect pick_up fetch
     call phone ring telephone | tell inform notify | talk speak chat | reply respond | try attempt | show display
     send dispatch | submit hand_in turn_in | delete remove erase | create generate | build construct
-    change modify alter replace | increase raise rise go_up | decrease reduce lower go_down | close shut | stop cease
+    change modify alter | increase raise rise go_up | decrease reduce lower go_down | close shut | stop cease
     quit give_up | happen occur take_place | move relocate | offer provide supply | include contain
     manage oversee supervise | handle deal_with be_responsible_for be_in_charge_of | look_after care_for take_care_of
     check verify | inspect examine | plan intend | think believe reckon | say state mention | recommend suggest advise

@@ -52,13 +52,15 @@ IRREGULAR = groups("""
     write wrote written | babysit babysat | bear bore born
 """)
 # They take a statement as their object.
-REPORTING = words("say report agree confirm think believe mention note state decide explain know claim recommend")
+REPORTING = words("""
+    say report agree confirm think believe mention note state decide explain know claim recommend advise suggest
+""")
 # They take another verb: "likes to swim" and "likes swimming".
 GERUND_TAKING = words("like love hate prefer start continue dislike plan want")
 CEASING = words("stop quit cease")
 # In the perfect they tell of something that still holds.
 LASTING = words("be have live work own know stay keep like love want use")
 # They add nothing to a wish: "wants to have a garden".
-LIGHT = words("use have get receive")
+LIGHT = {"want": words("have get"), "prefer": words("use have get")}
 # They add nothing before a place: "is (kept) in the shed".
 EMPTY_PASSIVES = words("keep locate base hold situate")

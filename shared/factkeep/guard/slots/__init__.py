@@ -13,7 +13,7 @@ def judge(old: Clause, new: Clause, updated: bool) -> Verdict:
     slot = Slot.between(old, new, updated)
     if not slot.old or not slot.new:
         return verdict.EXTRA_DETAIL
-    if any(token.fronted for token in slot.old + slot.new):
+    if slot.prices_a_case or any(token.fronted for token in slot.old + slot.new):
         return verdict.OTHER_CONDITION
     if slot.holds_like_values():
         if times.is_time(slot):

@@ -55,7 +55,9 @@ def _counts(slot: Slot) -> bool:
     if follows_noun:
         return False
     if slot.clause.verb == "be" and not slot.clause.passive:
-        return _is_a_birthday_on(slot) if slot.is_about_person else previous.text not in ("in", "on", "for", "with")
+        return (
+            _is_a_birthday_on(slot) if slot.clause.is_about_person else previous.text not in ("in", "on", "for", "with")
+        )
     return slot.clause.action in relations.MEASURING or previous.text in ("up_to", "of", "every", "at_least")
 
 

@@ -7,6 +7,9 @@ from factkeep.guard.tokens import Token, keys
 
 
 def changes(slot: Slot) -> bool:
+    # "Can park in bay 4" offers one choice, and "offices are located in Rome" tells of some offices.
+    if slot.clause.modal in ("can", "would") or slot.has_scattered_subject:
+        return False
     if _spot_changes(slot):
         return True
     if any(token.text in BREAKS for token in slot.old + slot.new):
@@ -15,7 +18,7 @@ def changes(slot: Slot) -> bool:
         return True
     if slot.clause.verb == "prefer" and len(slot.old) == len(slot.new) == 1:
         return opposites.are_alternatives(slot.old[0].text, slot.new[0].text)
-    return _position_changes(slot) or (_names_differ(slot) and _has_one_object(slot))
+    return _version_changes(slot) or _position_changes(slot) or (_names_differ(slot) and _has_one_object(slot))
 
 
 def _is_name(phrase: list[Token]) -> bool:
@@ -37,25 +40,27 @@ def _names_differ(slot: Slot) -> bool:
 
 def _has_one_object(slot: Slot) -> bool:
     clause, relation = slot.clause, slot.relation
+    if relation in ("name_", "call_") and clause.has_owner:
+        return False  # A second name for "Ana's cat" is likelier a second cat.
     if relation in relations.ONE_OBJECT:
         return clause.passive or relation not in relations.ONLY_PASSIVE
     if relation == f"{clause.action}_by":
         return clause.passive and clause.action in relations.ONE_AGENT
     if relation in relations.ONE_OBJECT_OF_THING:
-        return not slot.is_about_person
-    if relation in ("be_in", "be_at", "be_on") and slot.head in nouns.LOCATED:
+        return not slot.clause.is_about_person
+    if relation in ("be_in", "be_at", "be_on") and slot.clause.head in nouns.LOCATED:
         return True
     if relation in ("attend_", "study_at") and all(side[-1].text in nouns.SCHOOLS for side in slot.phrases):
         return True
     if relation == "be_with":
-        return slot.head in nouns.HELD_WITH
+        return slot.clause.head in nouns.HELD_WITH
     has_purpose = relation == "use_" and slot.following.text in ("for", "as")
     return slot.updated and (has_purpose or relation in relations.ONE_OBJECT_NOW)
 
 
 def _attribute_changes(slot: Slot) -> bool:
     """In "Ana's dentist is ..." and "the default branch is ...", the subject names a place for one value."""
-    (old, new), head = slot.phrases, slot.head
+    (old, new), head = slot.phrases, slot.clause.head
     if "a" in (old[0].article, new[0].article):
         return head in nouns.BRANDED and _names_differ(slot)
     if head in nouns.ROLES:
@@ -84,6 +89,16 @@ def _gives_origin(phrase: list[Token]) -> bool:
     return len(phrase) == 1 and phrase[0].text.endswith(nouns.NATIONALITY_ENDINGS)
 
 
+def _version_changes(slot: Slot) -> bool:
+    """As in "follows revision 4" and "uses the 7th edition"."""
+    if slot.relation not in relations.ONE_VERSION or any(token.article == "a" for token in slot.phrases[0]):
+        return False
+    kinds = {token.kind for token in slot.old + slot.new}
+    if kinds == {"ordinal"}:
+        return slot.following.text in nouns.VERSIONS
+    return kinds <= {"number", "code"} and slot.previous.text in nouns.VERSIONS
+
+
 def _position_changes(slot: Slot) -> bool:
     """As in "is in room 4", "runs Python 3.11" and "is on the Pro plan"."""
     (old, new), action, previous = slot.phrases, slot.clause.action, slot.previous
@@ -91,9 +106,10 @@ def _position_changes(slot: Slot) -> bool:
         return False
     numbered = all(token.kind in ("number", "code") or len(token.text) == 1 for token in slot.old + slot.new)
     if numbered and previous.text in nouns.POSITIONS:
-        if action == "be" and (slot.has_generic_subject or "available" in keys(slot.before)):
+        # In "is broken in room 4" and "there is a leak in room 4", the room is part of the subject.
+        if action == "be" and slot.start > 1:
             return False
-        return action not in ("use", "need") or previous.text == "version"
+        return action not in ("use", "need")
     if numbered and previous.text and (previous.capital or slot.old[0].key.count(".") in (1, 2)):
         return action in relations.VERSIONING or slot.relation == "be_on"
     is_placed = slot.relation in ("be_on", "be_in", "live_on", "park_on")
@@ -107,5 +123,5 @@ def _spot_changes(slot: Slot) -> bool:
         return False
     if any(token.text in BREAKS for side in sides for token in side[1:]) or keys(sides[0][1:]) == keys(sides[1][1:]):
         return False
-    is_thing = slot.head in nouns.LOCATED or slot.clause.passive
+    is_thing = slot.clause.head in nouns.LOCATED or slot.clause.passive
     return is_thing and slot.clause.action in relations.PLACING

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from factkeep.guard import verbs
 from factkeep.guard.lexicon import grammar, nouns
 from factkeep.guard.predicate import Clause
 from factkeep.guard.tokens import MOMENTS, Token, differing, keys, word
 
 BREAKS = grammar.PREPOSITIONS | grammar.COORDINATORS
-_THINGS = nouns.LOCATED | nouns.ATTRIBUTES | nouns.MEASURES
 
 
 @dataclass
@@ -61,26 +61,25 @@ class Slot:
         return f"{self.clause.action}_{'_'.join(token.text for token in self.before[: self.start])}"
 
     @property
-    def head(self) -> str:
-        """The subject's main noun."""
-        subject = self.clause.subject
-        end = next((at for at, token in enumerate(subject) if token.text in grammar.PREPOSITIONS), len(subject))
-        named = [token for token in subject[:end] if token.kind == "word" and len(token.text) > 1]
-        # In "container Alpha" the name only labels the noun.
-        common = [token for token in named[:1] + [noun for noun in named if not noun.capital] if token.text != "'s"]
-        return common[-1].key if common else ""
-
-    @property
-    def is_about_person(self) -> bool:
-        is_name = all(token.capital and token.kind == "word" and not token.article for token in self.clause.subject)
-        return self.head in nouns.PERSONS or (is_name and self.head not in _THINGS)
-
-    @property
     def has_generic_subject(self) -> bool:
         """A bare plural, as in "smoke alarms are in room 5", has members in other places and on other days."""
         subject = self.clause.subject
         is_bare = bool(subject) and not subject[0].article and grammar.DETERMINERS.isdisjoint(keys(subject))
-        return is_bare and self.head.endswith("s") and self.head not in nouns.EVENTS and len(subject) > 1
+        # The verb tells "Offices" from "Anders".
+        is_plural = self.clause.said[0] == "are" or self.clause.said[0] in verbs.BASES
+        return is_bare and is_plural and self.clause.head.endswith("s")
+
+    @property
+    def has_scattered_subject(self) -> bool:
+        """A group that need not be in one place or have one owner: "towels", "Ana's friends"."""
+        head = self.clause.head
+        return self.has_generic_subject or (head.endswith("s") and head[:-1] in nouns.ACQUAINTANCES)
+
+    @property
+    def prices_a_case(self) -> bool:
+        """In "is $5 for 2 hours" and "is 5 mg at 8 am", the first value is the fact and the second its condition."""
+        has_value = any(token.kind == "quantity" for token in self.before)
+        return has_value and self.clause.verb in ("be", "cost") and self.previous.text in ("for", "at")
 
     def holds_like_values(self) -> bool:
         return len(self.old) == len(self.new) and all(commensurable(one, other) for one, other in self.pairs)

@@ -5,7 +5,7 @@ from factkeep.guard.slots.slot import Slot
 from factkeep.guard.tokens import MOMENTS
 
 # One daily act this far from another may be a second one: a pill at 8:00 and at 20:00.
-_OTHER_OCCASION_HOURS = 4
+_OTHER_OCCASION_HOURS = 3
 _DEADLINES = frozenset({"until", "by", "before", "through", "since"})
 _PUNCTUALITY = frozenset({"early", "late"})
 _BEFORE_HOURS = frozenset({"at", "on", "for", "from", "to", "around", "about", "between", "after", ""})
@@ -35,6 +35,8 @@ def moves(slot: Slot) -> bool:
         return False
     if slot.previous.text in _DEADLINES or (slot.updated and clause.verb not in ("have", "work")):
         return True
+    if clause.is_command:
+        return False  # "Remind me at 3" does not cancel "remind me at 5".
     if not relations.AVAILABILITY.isdisjoint([clause.modal, clause.verb, *(token.text for token in clause.rest[:1])]):
         is_opening = clause.verb in ("open", "work") or clause.rest[0].text == "open"
         return is_hour and is_opening and (is_span or clause.verb == "open" or slot.previous.text == "from")
@@ -45,7 +47,8 @@ def _hour_moves(slot: Slot) -> bool:
     if slot.previous.text not in _BEFORE_HOURS and slot.previous.kind not in MOMENTS:
         return False
     subject = slot.clause.subject
-    if len(subject) == 1 and subject[0].text in nouns.TIMETABLED and not subject[0].article:
+    is_timetabled = len(subject) == 1 and subject[0].text in nouns.TIMETABLED and not subject[0].article
+    if is_timetabled or slot.clause.action in relations.OFFERING:
         return False
     if slot.clause.action in relations.BOUNDING or (slot.clause.verb == "be" and not slot.clause.passive):
         return True
@@ -56,6 +59,8 @@ def _hour_moves(slot: Slot) -> bool:
 def _day_moves(slot: Slot) -> bool:
     """Names the day in "the exam is on Monday"; only a circumstance in "the shop shuts at 6 on Monday"."""
     clause, day = slot.clause, slot.old[0]
+    if _dates_one_event(slot):
+        return True
     others = [token for token in slot.before + slot.after if token.text not in grammar.PREPOSITIONS]
     has_hour = any(token.kind == "clock" for token in others)
     if any(token.kind in ("number", "quantity") for token in others):
@@ -67,9 +72,9 @@ def _day_moves(slot: Slot) -> bool:
     between = [token for token in slot.before if token.kind not in MOMENTS and token.text not in relations.DATE_LEADS]
     if clause.verb == "be" and not clause.passive:
         is_due = bool(slot.before) and slot.before[0].text == "due"
-        is_timetable = has_hour and slot.head in nouns.ATTRIBUTES
+        is_timetable = has_hour and slot.clause.head in nouns.ATTRIBUTES
         is_calendar = slot.has_generic_subject and day.kind == "date"
-        return is_due or not (between or is_timetable or is_calendar or slot.head in nouns.PERSONS)
+        return not is_calendar and (is_due or not (between or is_timetable or clause.head in nouns.PERSONS))
     if day.kind == "weekday" and (
         has_hour or clause.action == "close" or _PUNCTUALITY & {token.text for token in others}
     ):
@@ -77,11 +82,21 @@ def _day_moves(slot: Slot) -> bool:
     return _is_single_event(slot, has_object=bool(between))
 
 
+def _dates_one_event(slot: Slot) -> bool:
+    """A flight that "leaves on Tuesday at 9:40 from gate 2" has one day, however much else is said of it."""
+    clause = slot.clause
+    is_placed = clause.action in relations.BOUNDING - {"close"} or (clause.verb == "be" and not clause.passive)
+    is_one_day = slot.previous.text == "on" and not slot.old[0].key.endswith("s")
+    is_plain = all(token.kind in MOMENTS or token.text in ("on", "at") for token in slot.before)
+    is_known = clause.has_owner or clause.head not in ("flight", "delivery")  # "The flight" may be a daily one.
+    return clause.head in nouns.ONE_OFF and is_known and is_placed and is_one_day and is_plain
+
+
 def _is_single_event(slot: Slot, has_object: bool) -> bool:
     clause, day = slot.clause, slot.old[0]
     is_month, is_habit = day.key.endswith("-"), day.kind == "weekday" and day.key.endswith("s")
     if clause.action in relations.TRAVELLING and not is_habit:
-        if slot.is_about_person and clause.action in ("fly", "travel") and not _is_near(slot):
+        if slot.clause.is_about_person and clause.action in ("fly", "travel") and not _is_near(slot):
             return False
         return not has_object or (not is_month and (day.kind == "date" or bool(clause.gerund or clause.modal)))
     if clause.action in relations.ONCE_ONLY:
