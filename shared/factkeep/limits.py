@@ -5,6 +5,7 @@ MIB = 1024 * KIB
 GIB = 1024 * MIB
 
 BODY_BYTES = 4 * MIB
+BODY_VALUES = 150_000  # keys and values in one body: more than the largest metadata can hold
 TEXT_BYTES = 64 * KIB
 METADATA_BYTES = 256 * KIB
 METADATA_DEPTH = 32

@@ -20,8 +20,6 @@ from pydantic import (
 from factkeep import limits
 from factkeep.errors import InvalidInputError
 
-Location = tuple[str | int, ...]
-
 
 class Model(BaseModel):
     """Answers, query strings and sidecar bodies: unknown fields are ignored, numeric strings are numbers."""
@@ -41,23 +39,29 @@ def omitted_when_unset(description: str | None = None) -> Any:
     return Field(default=None, exclude_if=lambda value: value is None, description=description)
 
 
-def _walk(document: Any) -> Iterator[tuple[Location, Any]]:
-    """Every key and value of a JSON document with its location, without recursion."""
-    pending: list[tuple[Location, Any]] = [((), document)]
-    while pending:
-        location, value = pending.pop()
+def walk(document: Any) -> Iterator[tuple[list[str | int], Any]]:
+    """Every key and value of a JSON document, with its location in a list that changes as the walk goes on."""
+    location: list[str | int] = []
+    levels: list[Iterator[tuple[Any, Any]]] = []
+    value = document
+    while True:
         yield location, value
-        if isinstance(value, dict):
-            for key, child in value.items():
-                yield location, key
-                pending.append(((*location, key), child))
-        elif isinstance(value, list):
-            pending.extend(((*location, index), child) for index, child in enumerate(value))
+        if isinstance(value, dict | list):
+            levels.append(iter(value.items()) if isinstance(value, dict) else enumerate(value))
+        while levels and (child := next(levels[-1], None)) is None:
+            levels.pop()
+        if not levels or child is None:
+            return
+        step, value = child
+        del location[len(levels) - 1 :]
+        if isinstance(step, str):
+            yield location, step
+        location.append(step)
 
 
 def require_storable(document: Any, name: str, max_depth: int = 2 * limits.METADATA_DEPTH) -> None:
     """Refuse what JSON can carry but Postgres cannot keep, naming the field."""
-    for location, value in _walk(document):
+    for location, value in walk(document):
         if isinstance(value, dict | list) and len(location) >= max_depth:
             field = location[0] if max_depth > limits.METADATA_DEPTH else name
             raise InvalidInputError(

@@ -80,6 +80,7 @@ def test_each_limit_is_exact_and_named(api, scripted):
 def test_an_oversized_or_bottomless_body_is_refused(api):
     assert "4 MB" in refused(api.try_write("x" * limits.BODY_BYTES), 413, "REQUEST_REJECTED")["message"]
     assert "4 MB" in ok(api.post("/v1/add", content=b" " * (limits.BODY_BYTES + 1)), 413)["detail"]
+    assert "values" in ok(api.post("/v1/search", json={"query": "x", "z": [0] * limits.BODY_VALUES}), 413)["detail"]
     assert "nested" in refused(api.post("/api/v1/memories", content=b"[" * 200_000), 400)["message"]
 
 

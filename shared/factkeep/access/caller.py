@@ -24,9 +24,9 @@ class Caller:
         """Pass a store alone, or a memory and then its store."""
         return self.reaches(resources[0].project_id) and all(each.allows(action, *resources) for each in self.policies)
 
-    def denies(self, action: Action, resource: Resource) -> bool:
+    def denies(self, action: Action, *resources: Resource) -> bool:
         """Whether a Deny statement applies, as opposed to an Allow being absent."""
-        return any(policy.has("Deny", action, [resource], resource.tags) for policy in self.policies)
+        return any(policy.has("Deny", action, resources, each.tags) for policy in self.policies for each in resources)
 
     def require(self, action: Action, *resources: Resource) -> None:
         if not self.allows(action, *resources):
@@ -36,8 +36,7 @@ class Caller:
     def require_on_memory(self, action: Action, memory: Resource, store: Resource) -> None:
         """A Deny on reading a memory also stops whatever would show it, or could remove the tag that hides it."""
         self.require(action, memory, store)
-        hidden = any(each.has("Deny", Action.GET_MEMORY, [memory, store], memory.tags) for each in self.policies)
-        if hidden and action is not Action.DELETE_MEMORY:
+        if action is not Action.DELETE_MEMORY and self.denies(Action.GET_MEMORY, memory, store):
             raise ForbiddenError(f"{Action.GET_MEMORY} is denied on memory {memory.id}", action=Action.GET_MEMORY)
 
     def require_somewhere(self, action: Action) -> None:

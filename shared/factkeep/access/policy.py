@@ -70,8 +70,8 @@ def _condition_key(key: str) -> str:
 
 class Statement(StrictModel):
     effect: Effect
-    action: list[Annotated[str, AfterValidator(_known_action)]] = Field(min_length=1)
-    resource: list[Annotated[str, AfterValidator(_resource_name)]] = Field(default=["*"], min_length=1)
+    action: list[Annotated[str, AfterValidator(_known_action)]] = Field(min_length=1, fail_fast=True)
+    resource: list[Annotated[str, AfterValidator(_resource_name)]] = Field(default=["*"], min_length=1, fail_fast=True)
     condition: dict[Operator, dict[Annotated[str, AfterValidator(_condition_key)], str]] | None = omitted_when_unset()
 
     def conditions(self) -> Iterator[Condition]:
@@ -104,7 +104,7 @@ class Statement(StrictModel):
 
 
 class Policy(StrictModel):
-    statement: list[Statement]
+    statement: list[Statement] = Field(fail_fast=True)
 
     @model_validator(mode="after")
     def _within_limit(self) -> Self:

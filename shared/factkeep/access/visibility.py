@@ -3,8 +3,9 @@
 Each predicate assumes that the caller has passed the check on the enclosing store or project.
 """
 
+import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from psycopg import sql
 
@@ -14,6 +15,7 @@ from factkeep.access.policy import Condition, Effect, Policy, Resource, Statemen
 
 _TRUE = sql.SQL("TRUE")
 _FALSE = sql.SQL("FALSE")
+_OWN_TAGS = sql.SQL("m.tags")
 _GLOB_AS_LIKE = str.maketrans({"*": "%", "?": "_", "%": r"\%", "_": r"\_", "\\": r"\\"})
 
 
@@ -28,14 +30,14 @@ class _Rows:
 
 def memories(caller: Caller, action: Action, store: Resource) -> sql.Composable:
     """Over alias `m`: the memories that `action` may show. One that a Deny keeps from being read stays hidden too."""
-    return _shown(caller, action, store, sql.SQL("m.tags"))
+    return _shown(caller, action, store, _OWN_TAGS)
 
 
 def matchable(caller: Caller, store: Resource) -> sql.Composable:
     """Over alias `m`: the memories that a write may be compared with."""
     # A key confined to a store's tag must still find the repeats of its own untagged writes.
-    inherited = sql.SQL("((SELECT tags FROM stores WHERE id = {}) || coalesce(m.tags, '{{}}'))").format(_text(store.id))
-    return _shown(caller, Action.CREATE_MEMORY, store, inherited if store.tags else sql.SQL("m.tags"))
+    inherited = sql.SQL("({} || coalesce(m.tags, jsonb_build_object()))").format(_tags_of(store))
+    return _shown(caller, Action.CREATE_MEMORY, store, inherited if store.tags else _OWN_TAGS)
 
 
 def stores(caller: Caller, action: Action, project_id: str) -> sql.Composable:
@@ -45,12 +47,19 @@ def stores(caller: Caller, action: Action, project_id: str) -> sql.Composable:
 
 
 def _shown(caller: Caller, action: Action, store: Resource, tags: sql.Composable) -> sql.Composable:
+    if not caller.policies:
+        return _TRUE
     rows = _Rows(store.project_id, "memory", sql.SQL("m.id"), tags, [store])
-    own_tags = _Rows(store.project_id, "memory", sql.SQL("m.id"), sql.SQL("m.tags"), [store])
-    return _all(
-        _all([_allowed(policy, action, rows), _not(_has(policy, "Deny", Action.GET_MEMORY, own_tags))])
+    hidden = _any(
+        _has(policy, "Deny", Action.GET_MEMORY, replace(rows, tags=bag))
         for policy in caller.policies
+        for bag in (_OWN_TAGS, _tags_of(store))
     )
+    return _all([*(_allowed(policy, action, rows) for policy in caller.policies), _not(hidden)])
+
+
+def _tags_of(store: Resource) -> sql.Composable:
+    return sql.SQL("{}::jsonb").format(_text(json.dumps(store.tags or {})))
 
 
 def _allowed(policy: Policy, action: Action, rows: _Rows) -> sql.Composable:

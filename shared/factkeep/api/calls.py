@@ -4,6 +4,7 @@ import base64
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Generic, TypeVar
 from urllib.parse import parse_qs
 
@@ -12,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from factkeep import limits
 from factkeep.access.caller import Caller
 from factkeep.errors import InvalidInputError, NotFoundError, TooLargeError, UnauthorizedError
-from factkeep.models import Model, require_storable
+from factkeep.models import Model, require_storable, walk
 
 Event = Mapping[str, Any]
 Request = TypeVar("Request", bound=BaseModel)
@@ -31,7 +32,7 @@ class MalformedRequestError(InvalidInputError):
     """Correct the fields that the message names and send the request again."""
 
     def __init__(self, faults: list[dict[str, Any]]) -> None:
-        self.faults = faults[:_MOST_FAULTS]
+        self.faults = faults
         fields: dict[str, list[str]] = {}
         sentences = []
         for fault in self.faults:
@@ -80,11 +81,14 @@ def path_of(event: Event) -> dict[str, str]:
 def request_of(event: Event, model: type[Request]) -> Request:
     place = "body" if event["requestContext"]["http"]["method"] in METHODS_WITH_BODY else "query"
     document = _body_of(event) if place == "body" else _query_of(event)
+    if next(islice(walk(document), limits.BODY_VALUES, None), None):
+        raise TooLargeError(f"the {place} holds more than {limits.BODY_VALUES} values", limit=limits.BODY_VALUES)
     require_storable(document, place)
     try:
         return model.model_validate(document)
     except ValidationError as error:
-        faults = [_fault(each["type"], [place, *each["loc"]], each["msg"], each["input"]) for each in error.errors()]
+        first = error.errors(include_url=False, include_context=False)[:_MOST_FAULTS]
+        faults = [_fault(each["type"], [place, *each["loc"]], each["msg"], each["input"]) for each in first]
         raise MalformedRequestError(faults) from None
 
 
@@ -117,6 +121,8 @@ def _query_of(event: Event) -> dict[str, Any]:
 
 
 def _fault(kind: str, location: list[str | int], message: str, value: Any = None) -> dict[str, Any]:
+    if value is None and kind == "string_type" and len(location) == 2:
+        kind, message = "missing", "Field required, and not as null"
     echoed = isinstance(value, str | int | float) and len(str(value)) <= _LONGEST_ECHO
     return {
         "type": kind,

@@ -6,6 +6,7 @@ from factkeep import database, embedding, tags
 from factkeep.access.actions import Action
 from factkeep.access.caller import Caller
 from factkeep.database import Transaction
+from factkeep.errors import NotFoundError
 from factkeep.memories import ledger, planning, records, texts
 from factkeep.memories.models import Claim, DryRun, Memory, Written
 from factkeep.memories.planning import LazyVectors, Plan
@@ -39,7 +40,7 @@ def write(caller: Caller, claim: Claim, *, resolve: bool = True, restate: bool =
         return DryRun(**dict(plan.explanation), dry_run=True, matched_memory_id=match.id if match else None)
 
     with database.transaction() as tx:
-        store = lookup.lock(tx, store.key)
+        store = _locked(tx, caller, store, claim)
         plan = planning.plan(tx, caller, store, claim, vectors, resolve=resolve)
         memory = _carry_out(tx, caller, store, claim, plan, vectors, restate=restate)
     if not caller.allows(Action.GET_MEMORY, *memory.resources(store)):
@@ -48,12 +49,21 @@ def write(caller: Caller, claim: Claim, *, resolve: bool = True, restate: bool =
     return Written(**dict(memory), **dict(plan.explanation))
 
 
+def _locked(tx: Transaction, caller: Caller, store: Store, claim: Claim) -> Store:
+    try:
+        return lookup.lock(tx, store.key)
+    except NotFoundError:
+        # Deleted meanwhile. If it was the project's default store, another has taken its place.
+        return lookup.lock(tx, lookup.permitted(tx, caller, Action.CREATE_MEMORY, claim.memory_store_id).key)
+
+
 def _carry_out(
     tx: Transaction, caller: Caller, store: Store, claim: Claim, plan: Plan, vectors: LazyVectors, *, restate: bool
 ) -> Memory:
     text = texts.store(tx, store.key, claim.content)
     if plan.holder is None:
-        key = records.insert(tx, store.key, text.key, _inheriting(claim, plan.retired) if plan.retired else claim)
+        fields = _replacement(caller, store, claim, plan.retired) if plan.retired else claim
+        key = records.insert(tx, store.key, text.key, fields)
         indexing.add(tx, store.key, [(text.key, claim.content, vectors())])
     else:
         key = plan.holder.key
@@ -74,8 +84,10 @@ def _carry_out(
         similarity=explanation.similarity,
         declared=claim.supersedes is not None,
     )
-    # A skip is never refused, though the ledger keeps its wording.
-    (quota.record if explanation.action == "skipped" else quota.charge)(tx, store.project_key, text.added_bytes)
+    if explanation.action != "skipped":
+        quota.charge(tx, store.project_key, text.added_bytes)
+    elif not quota.try_charge(tx, store.project_key, text.added_bytes):
+        texts.erase(tx, [text.key])  # a skip is never refused: the ledger goes without its wording instead
     return memory
 
 
@@ -84,7 +96,8 @@ def _absorb(
 ) -> None:
     # Tags decide who sees a memory, so only a caller who may update it can change them.
     may_update = caller.allows(Action.UPDATE_MEMORY, *holder.resources(store))
-    if restate and holder.content == claim.content:
+    frozen = caller.denies(Action.UPDATE_MEMORY, *holder.resources(store))
+    if restate and holder.content == claim.content and not frozen:
         bag = _merged_tags(holder, claim) if may_update else holder.tags
         records.restate(tx, holder.key, claim.model_copy(update={"tags": bag}))
         return
@@ -94,6 +107,17 @@ def _absorb(
     if holder.expires_at is not None:
         # Otherwise a lasting fact would vanish with the short-lived one that absorbed it.
         records.keep_at_least(tx, holder.key, claim.ttl_seconds)
+
+
+def _replacement(caller: Caller, store: Store, claim: Claim, retired: Memory) -> Claim:
+    heir = _inheriting(claim, retired)
+    could_read, can_read = (
+        caller.allows(Action.GET_MEMORY, *retired.model_copy(update={"tags": bag}).resources(store))
+        for bag in (retired.tags, heir.tags)
+    )
+    # The claim's own tags must not open to the caller what the retired memory kept from it.
+    revealed = can_read and not could_read
+    return heir.model_copy(update={"tags": claim.tags, "metadata": claim.metadata}) if revealed else heir
 
 
 def _inheriting(claim: Claim, earlier: Memory) -> Claim:

@@ -19,6 +19,11 @@ def charge(tx: Transaction, project_key: int, added_bytes: int) -> None:
             _require_within(project, project["storage_bytes_used"])
 
 
+def try_charge(tx: Transaction, project_key: int, added_bytes: int) -> bool:
+    """Count growth if it fits, and tell whether it did."""
+    return not added_bytes or bool(tx.run(SQL["add_if_room"], key=project_key, bytes=added_bytes))
+
+
 def record(tx: Transaction, project_key: int, added_bytes: int) -> None:
     """Count a change that is never refused."""
     if added_bytes:

@@ -66,6 +66,36 @@ def test_a_memory_hidden_by_a_deny_shows_nowhere(api, denied):
     assert agent.write(hidden["content"])["action"] == "created"
 
 
+def test_a_deny_on_reading_by_the_stores_tag_hides_its_memories(api):
+    store = api.new_store(tags={"secret": "yes"})
+    memory = api.write("The vault code is 7731", store)
+    agent = api.new_key(allow("*"), deny("memories:GetMemory", condition=SECRET))
+
+    assert agent.memories(store) == agent.ledger(store) == agent.search("vault", memory_store_id=store) == []
+    refused(agent.put(f"/api/v1/memories/{memory['id']}", json={}), 403)
+
+
+def test_a_replacement_does_not_open_what_its_predecessor_kept_from_the_writer(api, scripted):
+    store = api.new_store(tags={"team": "a"})
+    scripted.place("a guess", 0.3, near="the salary")
+    api.write("the salary", store, tags={"hr": "7731"}, metadata={"pin": "7731"})
+    agent = api.new_key(allow("*", condition={"StringEquals": {"soat:ResourceTag/team": "a"}}))
+
+    written = agent.write("a guess", store, tags={"team": "a"}, supersede_threshold=0)
+
+    assert written["action"] == "superseded"
+    assert "7731" not in str([written, agent.memories(store)])
+
+
+def test_a_repeat_changes_nothing_under_a_deny_on_updates(api):
+    memory_id = api.add("prefers tea", metadata={"cups": 2}, importance=0.9)["memory_id"]
+    before = api.memory(memory_id)
+
+    added = api.new_key(allow("*"), deny("memories:UpdateMemory")).add("prefers tea", ttl_seconds=1)
+
+    assert (added["action"], api.memory(memory_id)) == ("skipped", before)
+
+
 def test_a_grant_on_a_store_covers_its_memories_and_no_other_store(api):
     store = api.new_store()
     agent = api.new_key(allow("*", resource=[f"srn:{api.project_id}:memory_store:{store}"]))

@@ -70,7 +70,8 @@ def test_a_full_project_still_skips_but_does_not_grow_by_edits(admin, scripted):
     memory = api.write("fact", store)
 
     assert api.write("again", store)["action"] == "skipped"
-    refused(api.put(f"/api/v1/memories/{memory['id']}", json={"content": "new"}), 409, "QUOTA_STORAGE_EXCEEDED")
+    assert (api.used_bytes(), api.ledger(store)[0]["content"]) == (4, None)
+    refused(api.put(f"/api/v1/memories/{memory['id']}", json={"content": "longer"}), 409, "QUOTA_STORAGE_EXCEEDED")
     refused(api.try_write("new", store, supersedes=memory["id"]), 409, "QUOTA_STORAGE_EXCEEDED")
     assert api.memories(store)[0].items() >= {"id": memory["id"], "content": "fact", "version": 1}.items()
 

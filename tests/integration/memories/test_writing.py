@@ -43,6 +43,7 @@ def test_a_conversation_source_needs_its_id_and_a_manual_one_refuses_it(api, sto
     ("fields", "named", "kind"),
     [
         ({"content": ""}, "content", "missing_fields"),
+        ({"content": None}, "content", "missing_fields"),
         ({"update_threshold": 0.5}, "update_threshold", "unknown_fields"),
         ({"tags": ["a"]}, "tags", "invalid_fields"),
         ({"tags": None}, "tags", "invalid_fields"),

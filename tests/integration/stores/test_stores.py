@@ -55,6 +55,15 @@ def test_stores_are_filtered_by_exact_tags(api):
     assert "key:value" in refused(api.get(STORES, params={"tags": "crm"}), 400)["message"]
 
 
+def test_an_add_under_way_goes_to_the_store_that_replaces_the_default_one(api, scripted, monkeypatch):
+    embed = scripted.embed
+    monkeypatch.setattr(scripted, "embed", lambda text: api.delete(f"{STORES}/{api.store_id}") and embed(text))
+
+    added = api.add("prefers tea")
+
+    assert api.memory(added["memory_id"])["memory_store_id"] != api.store_id
+
+
 def test_a_deleted_default_store_is_replaced_by_an_empty_one(api):
     api.add("prefers dark mode")
 
