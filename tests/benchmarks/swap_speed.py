@@ -86,11 +86,11 @@ def run_on_fresh_server(folder, route, path, query=None):
         job_id = ok(api.post(route, json={"path": path, "background": True}), 202)["job_id"]
         while (job := ok(api.get(f"/api/v1/jobs/{job_id}")))["state"] != "succeeded":
             assert not job["error"], job
-            time.sleep(0.2)
+            time.sleep(0.5)
+        peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[1]
         if query:
             assert query in [hit["content"] for hit in api.search(query, top_k=20)]
         seconds = time.perf_counter() - started
-        peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[1]
     return job["result"], seconds, int(peak) / 1024
 
 

@@ -11,7 +11,7 @@ from factkeep.access.actions import Action
 from factkeep.access.caller import Caller
 from factkeep.access.policy import Resource
 from factkeep.errors import InvalidInputError
-from factkeep.files import areas, paths
+from factkeep.files import areas, paths, uploaders
 from factkeep.files.interface import FileInfo, FileMissingError, Files
 from factkeep.models import Id, Model, StrictModel, Time, omitted_when_unset
 from factkeep.projects import scope
@@ -82,12 +82,13 @@ def list_files(caller: Caller, query: FileQuery) -> FileList:
 def upload_link(caller: Caller, request: UploadRequest, base_url: str) -> Link:
     path = shown = paths.confine_file(request.path)
     if request.inbox:
-        with database.reading() as tx:
+        with database.transaction() as tx:
             project = scope.project_for(tx, caller, request.project_id)
             elsewhere = project.id != caller.project_id and not request.memory_store_id
             store_id = lookup.default_of(tx, project.key).id if elsewhere else request.memory_store_id
             store = lookup.permitted(tx, caller, Action.CREATE_MEMORY, store_id)
-        files, path = areas.inbox(), f"{store.project_id}/{store.id}/{path}"
+            path = f"{store.project_id}/{store.id}/{uploaders.remember(tx, caller)}/{path}"
+        files = areas.inbox()
         shown = f"{areas.INBOX}/{path}"
     elif request.memory_store_id:
         raise InvalidInputError("memory_store_id names an inbox, so it needs inbox: true")

@@ -1,5 +1,8 @@
+-- name: get
+SELECT *, (SELECT tags FROM stores WHERE id = jobs.store_id) AS store_tags FROM jobs WHERE id = %(id)s;
+
 -- name: list
-SELECT * FROM jobs
+SELECT *, (SELECT tags FROM stores WHERE id = jobs.store_id) AS store_tags FROM jobs
 WHERE project_id = %(project_id)s
     AND (%(state)s::text IS NULL OR state = %(state)s)
     AND (%(kind)s::text IS NULL OR kind = %(kind)s)

@@ -73,13 +73,12 @@ def wait(job: Job) -> Job:
     return job
 
 
-def resume(job_id: str) -> Job:
+def resume(job_id: str) -> None:
     """Send a failed job on from its checkpoint."""
     with database.transaction() as tx:
         if not tx.run(SQL["requeue_failed"], id=job_id):
             raise ConflictError("only a failed job can be resumed")
     wake(job_id)
-    return get(job_id)
 
 
 def wake_if_abandoned(job_id: str) -> None:

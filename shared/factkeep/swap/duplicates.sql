@@ -4,7 +4,7 @@
 SELECT hash, key FROM texts WHERE store_key = %(store_key)s AND hash = ANY(%(hashes)b::bytea[]);
 
 -- name: twins
-SELECT m.key, m.text_key, m.identifier, {valid} AS live
+SELECT m.key, m.text_key, m.identifier, {valid} AS live, least(m.invalidated_at, m.expires_at) AS ended_at
 FROM unnest(%(text_keys)b::bigint[], %(identifiers)b::text[]) AS wanted (text_key, identifier),
     LATERAL (
         SELECT * FROM memories WHERE text_key = wanted.text_key AND identifier = wanted.identifier OFFSET 0
@@ -13,15 +13,10 @@ WHERE {visible}
 ORDER BY live DESC, m.key;
 
 -- name: named
-SELECT id AS name, key FROM (SELECT * FROM memories WHERE id = ANY(%(own_ids)b::text[]) OFFSET 0) m
-WHERE store_key = %(store_key)s
-UNION ALL
-SELECT name, m.key FROM unnest(%(names)b::text[]) AS name,
-    LATERAL (SELECT key FROM memories WHERE (alias, store_key) = (name, %(store_key)s) OFFSET 0) m;
-
--- name: metadata
-SELECT metadata FROM memories WHERE key = %(key)s;
-
--- name: annotate
-UPDATE memories SET metadata = %(metadata)s, version = version + 1, updated_at = statement_timestamp()
-WHERE key = %(key)s;
+SELECT name, key, {visible} AS visible FROM (
+    SELECT id AS name, id, key, tags FROM (SELECT * FROM memories WHERE id = ANY(%(own_ids)b::text[]) OFFSET 0) m
+    WHERE store_key = %(store_key)s
+    UNION ALL
+    SELECT name, m.* FROM unnest(%(names)b::text[]) AS name,
+        LATERAL (SELECT id, key, tags FROM memories WHERE (alias, store_key) = (name, %(store_key)s) OFFSET 0) m
+) m;

@@ -1,6 +1,3 @@
--- name: new_restore
-SELECT nextval('restores');
-
 -- name: held
 SELECT a.key, a.id, a.memory_key
 FROM unnest(%(ids)b::text[]) AS wanted,
@@ -31,8 +28,13 @@ WHERE store_key = %(store_key)s AND key > %(after)s
 ORDER BY key LIMIT %(count)s;
 
 -- name: link_memories
-UPDATE memories
-SET superseded_by_key = (%(targets)b::bigint[])[array_position(%(keys)b::bigint[], key)]
+-- A successor outlives what it replaces. Holding a file to that keeps it from making a cycle.
+UPDATE memories m
+SET superseded_by_key = (
+    SELECT key FROM memories
+    WHERE key = (%(targets)b::bigint[])[array_position(%(keys)b::bigint[], m.key)]
+        AND (coalesce(invalidated_at, 'infinity'), key) > (m.invalidated_at, m.key)
+)
 WHERE key = ANY(%(keys)b::bigint[]);
 
 -- name: link_assertions

@@ -2,7 +2,7 @@
 
 import itertools
 
-from factkeep import database, jobs
+from factkeep import database, embedding, jobs
 from factkeep.access.actions import Action
 from factkeep.access.caller import Caller
 from factkeep.errors import FactkeepError
@@ -10,10 +10,12 @@ from factkeep.files import areas, paths
 from factkeep.files.interface import Files
 from factkeep.stores import lookup
 from factkeep.stores.models import Store
-from factkeep.swap import batches, history, source
+from factkeep.swap import batches, history, reading, source
 from factkeep.swap.hydrate_job import Arguments
 from factkeep.swap.loading import Load
 from factkeep.swap.models import Hydrated, SwapRequest
+
+TOKENS_IN_A_REQUEST = 60_000
 
 
 def hydrate(caller: Caller, request: SwapRequest) -> Hydrated | jobs.Accepted:
@@ -35,9 +37,9 @@ def hydrate(caller: Caller, request: SwapRequest) -> Hydrated | jobs.Accepted:
 
 
 def _load_at_once(caller: Caller, store: Store, files: Files, path: str) -> Load | None:
-    """None, with nothing loaded, if the file is more than one batch."""
+    """None, with nothing loaded, if the file is more than one batch, or would take long to embed."""
     read = list(itertools.islice(batches.read(files, source.pin(files, path)), 2))
-    if len(read) > 1:
+    if len(read) > 1 or sum(map(_embedding_cost, read)) > TOKENS_IN_A_REQUEST:
         return None
     load = Load(caller, store)
     for batch in read:
@@ -50,6 +52,11 @@ def _load_at_once(caller: Caller, store: Store, files: Files, path: str) -> Load
             while after is not None:
                 after = history.link(tx, store.key, after)
     return load
+
+
+def _embedding_cost(batch: batches.Batch) -> int:
+    records, embedder = (entry.record for entry in batch.entries if entry.record), embedding.current()
+    return sum(batches.embedding_cost(each.text) for each in records if not reading.reusable_vectors(each, embedder))
 
 
 def _answer(job: jobs.Job) -> Hydrated | jobs.Accepted:

@@ -2,11 +2,14 @@
 
 import hashlib
 import posixpath
+from dataclasses import replace
 
 from factkeep import database, jobs, logs, settings
 from factkeep.access.caller import Caller
+from factkeep.access.policy import Policy
+from factkeep.database import Transaction
 from factkeep.errors import NotFoundError
-from factkeep.files import areas, paths
+from factkeep.files import areas, paths, uploaders
 from factkeep.files.events import Arrival
 from factkeep.projects import manage as projects
 from factkeep.stores import lookup
@@ -34,15 +37,23 @@ def receive(arrival: Arrival) -> jobs.Job | None:
             return None
         if store_id == DEFAULT_STORE:
             store_id = lookup.default_of(tx, project.key).id
-    caller = Caller(key_id=INBOX_PRINCIPAL, project_key=project.key, project_id=project.id)
+        caller = _uploader(tx, arrival.path, Caller(INBOX_PRINCIPAL, project.key, project.id))
     path = f"{areas.INBOX}/{arrival.path}"
     arguments = Arguments(caller=caller, area=areas.INBOX, file=arrival.path, path=path, version=arrival.version)
     if name in (folders.PAYLOAD, folders.PACKED_PAYLOAD) and _has_manifest(arrival.path):
         arguments.file, arguments.version = posixpath.dirname(arrival.path), None
     event = hashlib.sha256("\n".join((path, arrival.version, arrival.upload)).encode()).hexdigest()
-    return jobs.start(
-        "hydrate", arguments.model_dump(mode="json"), project_id=project.id, store_id=store_id, event=event
-    )
+    started_by = None if caller.key_id == INBOX_PRINCIPAL else caller.key_id
+    owner = {"project_id": project.id, "store_id": store_id, "started_by": started_by}
+    return jobs.start("hydrate", arguments.model_dump(mode="json"), event=event, **owner)
+
+
+def _uploader(tx: Transaction, path: str, bucket_writer: Caller) -> Caller:
+    """Whoever asked for the upload URL. A file that was put there directly needed the bucket's own rights."""
+    name = next(iter(path.split("/")[2:-1]), "")
+    if not uploaders.FOLDER_NAME.fullmatch(name):
+        return bucket_writer
+    return uploaders.recall(tx, name) or replace(bucket_writer, policies=(Policy(statement=[]),))
 
 
 def _address(path: str) -> tuple[str, str]:

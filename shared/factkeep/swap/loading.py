@@ -15,11 +15,11 @@ from factkeep.projects import quota
 from factkeep.search import indexing
 from factkeep.stores import lookup
 from factkeep.stores.models import Store
-from factkeep.swap import duplicates, history, reading, rows
+from factkeep.swap import duplicates, history, reading, rows, updates
 from factkeep.swap.models import Counters
 from factkeep.swap.records import Assertion, Entry, Record
 
-# Stands for a key's id in the ledger, because S3 does not say which key asked for the upload URL.
+# Stands for a key's id in the ledger, for a file that was put straight into the bucket's inbox.
 INBOX_PRINCIPAL = "inbox"
 
 
@@ -28,7 +28,6 @@ class LoadState(Model):
 
     counters: Counters = Field(default_factory=Counters)
     first_key: int | None = None
-    ledger_start: int | None = None
 
 
 @dataclass
@@ -47,6 +46,7 @@ class Load:
     ) -> None:
         self.state = state or LoadState()
         self.counters = self.state.counters
+        self._caller = caller
         self._store = store
         self._visible = visibility.matchable(caller, store.resource)
         self._principal = ("system" if caller.key_id == INBOX_PRINCIPAL else "api_key", caller.key_id)
@@ -74,18 +74,20 @@ class Load:
         verdict = self.sort_out(tx, batch.records)
         new = _in_writing_order(verdict.new)
         _embed(batch, new)  # Nothing, unless a twin was deleted since `prepare`.
-        duplicates.merge_annotations(tx, verdict.held, self.counters)
+        updates.merge_annotations(tx, self._caller, self._store, verdict.held, self.counters)
+        retired = updates.carry_over_retirements(tx, self._caller, self._store, verdict.held)
+        if retired:
+            self.counters.retired = (self.counters.retired or 0) + len(retired)
 
         text_keys, added_bytes = rows.store_texts(tx, store_key, (record.text for record in new))
         stored = list(zip(rows.store_memories(tx, store_key, new, text_keys), new, strict=True))
         if stored and self.state.first_key is None:
             self.state.first_key = stored[0][0]
-        without_ledger = ((key, text_keys[record.text]) for key, record in stored if record.origin != "backup")
+        without_ledger = ((key, text_keys[record.text]) for key, record in stored if not record.assertions)
         rows.record_created(tx, store_key, without_ledger, self._reason, self._principal)
-        history.await_successors(
-            tx, store_key, ((key, each.superseded_by) for key, each in stored if each.superseded_by)
-        )
-        added_bytes += self._restore_ledger(tx, stored, batch.loose_assertions)
+        successors = ((key, record.superseded_by) for key, record in stored + retired if record.superseded_by)
+        history.await_successors(tx, store_key, successors)
+        added_bytes += self._restore_ledger(tx, stored + retired, batch.loose_assertions)
 
         vectors = batch.rebuilt | batch.reused
         findable = (record.text for record in new if record.invalidated_at is None)
@@ -103,16 +105,15 @@ class Load:
             if assertion.memory_id is None:
                 assertion.content = None  # With no memory to delete, nothing could ever erase it.
                 placed.append((assertion, None))
-            elif self.state.first_key is not None and owners.get(assertion.memory_id, 0) >= self.state.first_key:
+            elif self.state.first_key is not None and (owners.get(assertion.memory_id) or 0) >= self.state.first_key:
                 # A file may not add to the history of a memory that was here before it.
                 placed.append((assertion, owners[assertion.memory_id]))
         if not placed:
             return 0
-        if self.state.ledger_start is None:
-            self.state.ledger_start = history.new_ledger_start(tx)
+        placed = history.not_yet_restored(tx, self._store.key, placed)
         keys, added_bytes = rows.store_texts(tx, self._store.key, (each.content for each, _ in placed if each.content))
         with_texts = [(each, memory_key, keys.get(each.content or "")) for each, memory_key in placed]
-        history.restore_ledger(tx, self._store.key, self.state.ledger_start, with_texts)
+        history.restore_ledger(tx, self._store.key, with_texts)
         return added_bytes
 
     def _count(self, batch: Prepared, verdict: duplicates.Sorted) -> None:

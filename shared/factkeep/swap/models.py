@@ -41,6 +41,7 @@ class Counters(Model):
     embedding_failed: int = Field(default=0, description="Always 0: a failing embedder stops the hydrate")
     annotations_merged: int = 0
     annotation_conflicts: int = 0
+    retired: int | None = omitted_when_unset("Stored memories that a newer backup retired")
     invalid_lines: list[InvalidLine] | None = omitted_when_unset(f"The first {_LISTED_INVALID_LINES} invalid lines")
 
     def count_invalid(self, line: int, reason: str) -> None:

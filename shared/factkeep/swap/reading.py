@@ -60,6 +60,7 @@ class _SharedFields(Model):
 
 class _OwnFields(_SharedFields):
     backup: bool = False
+    restated: bool = False
     more_vectors: list[str] = Field(default_factory=list)
     assertions: list[Assertion] = Field(default_factory=list)
     loose_assertions: list[Assertion] = Field(default_factory=list)
@@ -106,11 +107,16 @@ def reusable_vectors(record: Record, embedder: embedding.Embedder) -> list[embed
         vectors = [base64.b64decode(encoded, validate=True) for encoded in record.vectors]
     except ValueError:
         return None
-    sound = all(
-        len(vector) == 4 * embedder.dimensions and abs(math.hypot(*embedding.unpack(vector)) - 1) <= _LENGTH_TOLERANCE
-        for vector in vectors
-    )
-    return vectors if sound else None
+    return vectors if all(_is_unit_vector(vector, embedder.dimensions) for vector in vectors) else None
+
+
+def _is_unit_vector(vector: bytes, dimensions: int) -> bool:
+    import numpy  # Only a file that brings our vectors needs it.
+
+    if len(vector) != 4 * dimensions:
+        return False
+    values = numpy.frombuffer(vector, "<f4")
+    return abs(math.sqrt(numpy.vdot(values, values)) - 1) <= _LENGTH_TOLERANCE
 
 
 def _from_export(line: dict[str, Any], now: datetime) -> Record:
@@ -153,6 +159,7 @@ def _from_swap(line: dict[str, Any], now: datetime) -> Entry:
         record.vectors += own.more_vectors
     if own.backup:
         record.origin = "backup"
+        record.restated = own.restated
         record.assertions = own.assertions
         for assertion in own.assertions:
             if "content" not in assertion.model_fields_set:

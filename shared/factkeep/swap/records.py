@@ -35,7 +35,6 @@ EXTRAS: dict[str, Any] = {
 ARCHIVED = "ARCHIVED"
 
 OWN_ID = re.compile("mem_[A-Za-z0-9]{16}")
-LEDGER_POSITIONS = 2**32
 
 
 def _in_utc(time: datetime) -> datetime:
@@ -51,7 +50,7 @@ Moment = Annotated[datetime, AfterValidator(_in_utc)]
 class Assertion(Model):
     """A row of the ledger in a backup. It names memories by the `id` of their lines."""
 
-    position: int = Field(ge=0, lt=LEDGER_POSITIONS)
+    position: int = Field(ge=0, lt=2**32)
     id: Label
     memory_id: Label | None = None
     superseded_memory_id: Label | None = None
@@ -70,7 +69,7 @@ class Record:
     """A memory outside a store."""
 
     text: str
-    # "backup" lines bring their ledger and are told apart by id alone; "export" is the memories API's NDJSON.
+    # "backup" lines bring their ledger; "export" is the memories API's NDJSON.
     origin: Literal["swap", "backup", "export"] = "swap"
     id: str | None = None  # the name that the file uses for it
     own_id: str | None = None  # its id in the store that wrote the file
@@ -88,6 +87,7 @@ class Record:
     expires_at: datetime | None = None
     invalidated_at: datetime | None = None
     superseded_by: str | None = None
+    restated: bool = False  # its store held another memory with this identifier and text
     embedder: str | None = None
     vectors: list[str] = field(default_factory=list)  # base64, one per window
     assertions: list[Assertion] = field(default_factory=list)

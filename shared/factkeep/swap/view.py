@@ -34,7 +34,8 @@ class View:
         self._history = history
         self._parameters = {"store_key": store.key, "history": history, "now": tx.value(SQL["now"])}
         visible = visibility.memories(caller, Action.EXPORT_MEMORIES, store.resource)
-        self._parts = {"live": SQL["live"], "chosen": SQL["chosen"].format(visible=visible, live=SQL["live"])}
+        self._parts = {"live": SQL["live"], "visible": visible}
+        self._parts["chosen"] = SQL["chosen"].format(**self._parts)
         self._ledger_visible = visibility.memories(caller, Action.LIST_ASSERTIONS, store.resource)
         self._cursors = itertools.count()
 

@@ -28,6 +28,12 @@ SELECT count(*) FROM memories m WHERE {chosen};
 SELECT m.key, m.text_key, coalesce(m.alias, m.id) AS id, m.id AS own_id, m.identifier, m.source, m.source_type,
     m.source_id, m.importance, m.tags, m.metadata, m.extras, m.version, m.created_at, m.updated_at, m.expires_at,
     m.invalidated_at,
+    CASE WHEN %(history)s THEN EXISTS (
+        SELECT FROM (
+            SELECT * FROM memories WHERE text_key = m.text_key AND identifier = m.identifier AND key <> m.key OFFSET 0
+        ) m
+        WHERE {visible}
+    ) ELSE false END AS restated,
     (SELECT content FROM texts WHERE key = m.text_key) AS text,
     (SELECT coalesce(alias, id) FROM memories WHERE key = m.superseded_by_key) AS superseded_by
 FROM memories m

@@ -1,7 +1,7 @@
 """From a record to the lines of a file, none of them longer than a hydrate takes."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from typing import Any, Literal
 
@@ -53,8 +53,8 @@ class Writer:
             yield line
             return
         own_rows = _Rows(ledger)
-        riding, room = own_rows.take(_LINE_BYTES - len(line))
-        document[OWN_KEY]["assertions"] = [_beside(record, row) for row in riding]
+        riding, room = own_rows.take(_LINE_BYTES - len(line), shorten=lambda row: _beside(record, row))
+        document[OWN_KEY]["assertions"] = riding
         if loose := self._orphans.take(room, _LOOSE_ROWS_BESIDE_A_MEMORY)[0]:
             document[OWN_KEY]["loose_assertions"] = loose
         yield self._line(document)
@@ -105,11 +105,17 @@ class _Rows:
         self._rows = iter(rows)
         self._next = next(self._rows, None)
 
-    def take(self, room: int, most: int | None = None) -> tuple[list[LedgerRow], int]:
+    def take(
+        self, room: int, most: int | None = None, shorten: Callable[[LedgerRow], LedgerRow] = dict
+    ) -> tuple[list[LedgerRow], int]:
         """The next rows that fit, and the room left."""
         taken: list[LedgerRow] = []
-        while self._next and len(taken) != most and (size := len(_encode(self._next).encode()) + 1) <= room:
-            taken.append(self._next)
+        while self._next and len(taken) != most:
+            row = shorten(self._next)
+            size = len(_encode(row).encode()) + 1
+            if size > room:
+                break
+            taken.append(row)
             room -= size
             self._next = next(self._rows, None)
         return taken, room
@@ -126,6 +132,7 @@ def _own_fields(record: Record) -> dict[str, Any]:
     fields = {
         "format": FORMAT,
         "backup": record.origin == "backup" or None,
+        "restated": record.restated or None,
         "id": record.own_id,
         "source_type": None if record.source_type == "manual" else record.source_type,
         "source_id": record.source_id,

@@ -9,7 +9,7 @@ from factkeep.jobs import kinds, worker
 from factkeep.jobs.run import OvertakenError, PausedError
 from tests.integration.swap.support import eventually, finished
 from tests.support import tables
-from tests.support.api import allow, deny, ok, refused
+from tests.support.api import Api, allow, deny, ok, refused
 
 
 @pytest.fixture
@@ -126,3 +126,30 @@ def test_a_job_is_seen_by_its_starter_and_by_keys_with_the_right(api, admin):
         refused(stranger.get(f"/api/v1/jobs/{job_id}"), 403)
         refused(stranger.post(f"/api/v1/jobs/{job_id}/resume"), 403)
     refused(api.get("/api/v1/jobs/job_unknown"), 404)
+
+
+def snapshot_job(api, path="swap.jsonl"):
+    return finished(api, ok(api.post("/v1/snapshot", json={"path": path, "background": True}), 202)["job_id"])["id"]
+
+
+def test_a_job_is_hidden_by_a_deny_on_it_on_its_file_or_on_its_store(api):
+    shown, hidden = snapshot_job(api), snapshot_job(api, "./hr/layoffs.jsonl")
+    for name, left in [(f"job:{hidden}", [shown]), ("file:hr/*", [shown]), (f"memory_store:{api.store_id}", [])]:
+        key = api.new_key(allow("*"), deny("*", resource=[f"srn:{api.project_id}:{name}"]))
+        page = ok(key.get("/api/v1/jobs"))
+        assert ([job["id"] for job in page["data"]], page["total"]) == (left, len(left))
+        refused(key.get(f"/api/v1/jobs/{hidden}"), 403)
+
+
+def test_a_job_does_not_count_hidden_memories_for_a_confined_key(api):
+    key = api.new_key(allow("*"), deny("*", condition={"StringEquals": {"soat:ResourceTag/team": "hr"}}))
+    others, own = (ok(key.get(f"/api/v1/jobs/{snapshot_job(starter)}")) for starter in (api, key))
+    assert (others["state"], others["result"], others["progress"]) == ("succeeded", {}, None)
+    assert own["result"]["exported"] == 0
+
+
+def test_a_narrowed_token_follows_its_own_jobs_but_not_its_keys(api):
+    policy = {"statement": [allow("memories:*", "files:*")]}
+    token = Api(api.url, ok(api.post("/api/v1/tokens", json={"policy": policy}))["token"])
+    ok(token.get(f"/api/v1/jobs/{snapshot_job(token)}"))
+    refused(token.get(f"/api/v1/jobs/{snapshot_job(api)}"), 403)

@@ -246,3 +246,26 @@ def test_a_job_that_fails_halfway_says_what_it_loaded_and_resumes(api, scripted,
 def test_a_small_gzip_that_unpacks_to_much_is_left_to_a_job(api, scripted):
     answer = hydrate(api, gzip.compress(b"\n" * 9 * limits.MIB + CLEAN), "in.jsonl.gz")
     assert (tally(answer), "job_id" in answer) == ((5, 0, 0), True)
+
+
+def test_a_small_file_that_is_slow_to_embed_is_left_to_a_job(api, scripted):
+    assert "job_id" in hydrate(api, jsonl(*(fact(f"{n}," + "1,0," * 16_000) for n in range(2))))
+    assert "job_id" not in hydrate(api, jsonl(*facts(400)))
+
+
+def test_a_hidden_memorys_id_does_not_swallow_a_new_fact(api, scripted):
+    hydrate(api, jsonl(fact("secret", id="alias", tags={"level": "secret"})))
+    hidden = api.memories()[0]
+    key = api.new_key(allow("*"), deny("*", condition={"StringEquals": {"soat:ResourceTag/level": "secret"}}))
+    content = jsonl(fact("mine", id=hidden["id"]), fact("mine too", id="alias"))
+    assert [tally(hydrate(key, content)) for _ in range(2)] == [(2, 0, 0), (0, 2, 0)]
+    assert ok(api.get("/v1/memory/alias"))["fact_text"] == "secret"
+
+
+def test_a_deny_on_updates_keeps_annotations_out(api, scripted):
+    api.add("x")
+    before = api.memories()
+    envelope = {"schema_version": 1, "namespaces": {"org.a": [{"id": "a"}]}}
+    key = api.new_key(allow("*"), deny("memories:UpdateMemory"))
+    answer = hydrate(key, jsonl(fact("x", metadata={"annotations": envelope})))
+    assert (answer["annotations_merged"], answer["annotation_conflicts"], api.memories()) == (0, 1, before)

@@ -22,7 +22,7 @@ from tests.integration.swap.support import (
     tally,
 )
 from tests.support import servers
-from tests.support.api import Api, allow, contents, ok
+from tests.support.api import Api, allow, contents, deny, ok
 
 
 @pytest.fixture
@@ -138,3 +138,19 @@ def test_a_server_killed_halfway_through_a_file_loads_the_rest_when_it_is_back(a
         assert tally(finished(served, job["id"])["result"]) == (total, 0, 0)
         assert count(served, job["memory_store_id"]) == count(served, job["memory_store_id"], "assertions") == total
         assert len(jobs_of(served)) == 1
+
+
+def test_an_upload_is_hydrated_with_its_uploaders_rights(api, scripted):
+    api.add("Budget is nine million", tags={"team": "finance"})
+    key = api.new_key(allow("*"), deny("*", condition={"StringEquals": {"soat:ResourceTag/team": "finance"}}))
+    job = outcome(key, upload(key, "guess.jsonl", jsonl(fact("Budget is nine million"))))
+    assert tally(job["result"]) == (1, 0, 0)
+    assert api.ledger()[0]["principal_id"] == job["started_by"]
+
+
+def test_an_upload_whose_key_was_revoked_loads_nothing(api):
+    key = ok(api.post("/api/v1/api-keys", json={"name": "short-lived"}))
+    link = ok(Api(api.url, key["key"]).post("/api/v1/files/uploads", json={"path": "a.jsonl", "inbox": True}))
+    ok(api.delete(f"/api/v1/api-keys/{key['id']}"))
+    ok(httpx.put(link["url"], content=jsonl(fact("late")), trust_env=False))
+    assert (outcome(api, link["path"])["error"]["status"], count(api)) == (403, 0)

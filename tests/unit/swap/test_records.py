@@ -49,6 +49,7 @@ def read(**fields):
         embedder=st.just("model"),
         vectors=st.lists(st.just("AACAPw=="), min_size=1, max_size=3),
         assertions=st.just([]),
+        restated=st.just(False),
         origin=st.sampled_from(["swap", "backup"]),
     ),
     st.sampled_from(["swap", "v2", "interchange"]),

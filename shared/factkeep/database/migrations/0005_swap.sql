@@ -1,4 +1,4 @@
--- What restoring a backup needs.
+-- What hydrating needs: for restoring a backup, and for the inbox.
 
 -- A reference to a memory that a later batch of the file may bring. A hydrate resolves them when it has loaded all.
 CREATE TABLE pending_links (
@@ -10,8 +10,12 @@ CREATE TABLE pending_links (
     PRIMARY KEY (store_key, key)
 );
 
--- Restored assertions arrive out of order. Each restore takes a range of negative keys and puts them in their old
--- order there, ahead of everything that the store has recorded itself.
-CREATE SEQUENCE restores AS integer;
-
+-- A restore passes over the assertions that a store has. Those it writes get negative keys: see swap/history.py.
 CREATE INDEX assertions_by_id ON assertions (id COLLATE "C", store_key);
+
+-- S3 does not say who asked for an upload URL, so the inbox path names a row here, and the hydrate gets those rights.
+CREATE TABLE inbox_uploaders (
+    id text PRIMARY KEY,
+    key_id text NOT NULL REFERENCES api_keys (id) ON DELETE CASCADE,
+    caller json NOT NULL
+);
