@@ -19,11 +19,11 @@ WITHOUT_CONTEXT = {"reply": 0, "nearby_words": 0, "thread": 0}
 # The values that each weight is tried at, one weight at a time.
 ALTERNATIVES = {
     "keywords": (0.25, 0.35),
-    "common": (0, 0.6, 1),
-    "speaker": (0, 0.05, 0.15),
-    "reply": (0, 0.5, 0.8),
-    "nearby_words": (0, 0.2, 0.5),
-    "thread": (0, 0.15, 0.35),
+    "common": (0, 1),
+    "speaker": (0, 0.15),
+    "reply": (0, 0.5),
+    "nearby_words": (0, 0.5),
+    "thread": (0, 0.35),
 }
 
 

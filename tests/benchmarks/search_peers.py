@@ -103,8 +103,8 @@ class HotMem:
         self._folder = tempfile.mkdtemp(dir=folder)
         self._client = TestClient(create_app(f"{self._folder}/hotmem.sqlite")).__enter__()
 
-    def _post(self, path, **fields):
-        return self._client.post(path, json=fields).raise_for_status().json()
+    def _post(self, route, **fields):
+        return self._client.post(route, json=fields).raise_for_status().json()
 
     def add(self, text, source=""):
         self._post("/v1/add", identifier=USER, fact=text, source=source)

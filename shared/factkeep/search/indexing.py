@@ -1,7 +1,8 @@
 """Upkeep of the derived tables. Every function runs in the caller's transaction, under the store's lock."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from factkeep import embedding
 from factkeep.database import Row, Transaction, load_queries
@@ -14,8 +15,23 @@ Entry = tuple[int, str, Sequence[Vector]]
 """A text's key, its content, and the active embedder's vectors for it."""
 
 
-def add(tx: Transaction, store_key: int, entries: Sequence[Entry]) -> None:
-    """Make texts findable, passing over those that already are."""
+class Analysis(NamedTuple):
+    counts: Counter[int]  # by fingerprint
+    length: int
+    speaker: int
+    asks: bool
+
+
+def analyse(content: str) -> Analysis:
+    terms, name = words.terms(content), words.speaker(content)
+    speaker = words.fingerprint(name) if name else 0
+    return Analysis(Counter(map(words.fingerprint, terms)), len(terms), speaker, words.asks(content))
+
+
+def add(
+    tx: Transaction, store_key: int, entries: Sequence[Entry], analysed: Mapping[str, Analysis] | None = None
+) -> None:
+    """Make texts findable, passing over those that already are. A bulk load may `analyse` them ahead, by content."""
     fresh = {entry[0]: entry for entry in entries}
     for row in tx.rows(SQL["indexed"], text_keys=arrays.of(fresh)):
         del fresh[row["text_key"]]
@@ -24,7 +40,8 @@ def add(tx: Transaction, store_key: int, entries: Sequence[Entry]) -> None:
     space = open_space(tx, store_key, len(fresh))
     texts_before, built = space["texts_ever"] - len(fresh), space["index_state"] == "built"
     _add_vectors(tx, space["key"], fresh.values(), queued=built)
-    _add_words(tx, space["key"], texts_before, fresh.values())
+    analyses = {key: (analysed or {}).get(content) or analyse(content) for key, content, _ in fresh.values()}
+    _add_words(tx, space["key"], texts_before, analyses)
     if built and texts_before // upkeep.QUEUE_TEXTS < space["texts_ever"] // upkeep.QUEUE_TEXTS:
         upkeep.extend_unless_loading(tx, store_key, space["key"], space["texts_ever"])
     if space["index_state"] == "none" and space["vector_count"] + len(fresh) >= upkeep.VECTORS_WORTH_AN_INDEX:
@@ -79,19 +96,16 @@ def _add_vectors(tx: Transaction, space_key: int, entries: Collection[Entry], *,
                 copy.write_row((text_key, space_key, part, len(vectors), queued, halfvec.to_binary(vector)))
 
 
-def _add_words(tx: Transaction, space_key: int, texts_before: int, entries: Collection[Entry]) -> None:
+def _add_words(tx: Transaction, space_key: int, texts_before: int, analyses: Mapping[int, Analysis]) -> None:
     """Write the texts' rows and postings, and bring the space's sums up to date."""
     lists: dict[tuple[int, int], list[int]] = defaultdict(list)
     rows = []
-    for position, (text_key, content, _) in enumerate(entries, texts_before):
+    for position, (text_key, (counts, length, speaker, asking)) in enumerate(analyses.items(), texts_before):
         block = position // postings.BLOCK_TEXTS
-        terms = words.terms(content)
-        counts = Counter(map(words.fingerprint, terms))
-        once = postings.entry(text_key, 1, len(terms))
+        once = postings.entry(text_key, 1, length)
         for term, count in counts.items():
-            lists[term, block].append(once if count == 1 else postings.entry(text_key, count, len(terms)))
-        speaker = words.fingerprint(name) if (name := words.speaker(content)) else 0
-        rows.append((text_key, block, len(terms), speaker, postings.pack(list(counts)), words.asks(content)))
+            lists[term, block].append(once if count == 1 else postings.entry(text_key, count, length))
+        rows.append((text_key, block, length, speaker, postings.pack(list(counts)), asking))
     text_keys, text_blocks, term_counts, speakers, text_terms, asks = zip(*rows, strict=True)
     tx.run(
         SQL["add_words"],

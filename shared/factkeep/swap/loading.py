@@ -36,6 +36,7 @@ class Prepared:
     loose_assertions: list[Assertion]
     reused: dict[str, list[Vector]]
     rebuilt: dict[str, list[Vector]]
+    analysed: dict[str, indexing.Analysis]
 
 
 class Load:
@@ -54,7 +55,8 @@ class Load:
 
     def prepare(self, entries: Sequence[Entry]) -> Prepared:
         records = [entry.record for entry in entries if entry.record]
-        batch = Prepared(records, [each for entry in entries for each in entry.loose_assertions], {}, {})
+        analysed = {record.text: indexing.analyse(record.text) for record in records if record.invalidated_at is None}
+        batch = Prepared(records, [each for entry in entries for each in entry.loose_assertions], {}, {}, analysed)
         embedder = embedding.current()
         for record in records:
             if vectors := reading.reusable_vectors(record, embedder):
@@ -91,7 +93,7 @@ class Load:
 
         vectors = batch.rebuilt | batch.reused
         findable = (record.text for record in new if record.invalidated_at is None)
-        indexing.add(tx, store_key, [(text_keys[text], text, vectors[text]) for text in findable])
+        indexing.add(tx, store_key, [(text_keys[text], text, vectors[text]) for text in findable], batch.analysed)
         self._count(batch, verdict)
         quota.charge(tx, self._store.project_key, added_bytes)
 

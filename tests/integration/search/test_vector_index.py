@@ -10,7 +10,7 @@ from factkeep import database, embedding, logs, settings
 from factkeep.search import candidates, upkeep
 from tests.benchmarks.search_corpus import fill
 from tests.support import tables
-from tests.support.api import at_once, contents, ok
+from tests.support.api import allow, at_once, contents, deny, ok
 from tests.support.embedders import ScriptedEmbedder
 
 COUNT = 1500
@@ -87,6 +87,15 @@ def test_from_none_to_built_to_cleared(api, monkeypatch):
     assert ok(api.delete("/v1/vector-index")).items() >= {"cleared": True, "db_count": 4}.items()
     assert status(api).items() >= {"stale": True, "indexed_count": 0, "rebuilt_at": None, "db_count": 4}.items()
     assert not graphs(api.store_id)
+
+
+def test_a_confined_key_is_told_only_of_what_it_may_see(api):
+    api.add("prefers dark mode")
+    api.add("earns 90,000", tags={"secret": "yes"})
+    confined = api.new_key(allow("*"), deny("*", condition={"StringEquals": {"iam:ResourceTag/secret": "yes"}}))
+    assert rebuild(confined)["db_count"] == status(confined)["indexed_count"] == 1
+    (job,) = ok(confined.get("/api/v1/jobs"))["data"]
+    assert list(job["result"]) == ["rebuilt_at"]
 
 
 def test_an_empty_store_can_be_cleared_and_rebuilt(api):
