@@ -39,7 +39,7 @@ def build(job: jobs.Run) -> dict[str, Any]:
         counts = vector_index.counts(tx, built["store_key"], sql.SQL("TRUE"))
     result = counts | {"rebuilt_at": in_seconds(built["index_state_at"])}
     logs.logger.info("index.rebuilt", extra={"event": "index.rebuilt", "store_id": job.store_id, **result})
-    return result if job.arguments.get("shows_counts") else {"rebuilt_at": result["rebuilt_at"]}
+    return result
 
 
 def extend(job: jobs.Run) -> dict[str, Any]:
@@ -104,7 +104,7 @@ def _build(owner: Transaction, job: jobs.Run, space: database.Row) -> None:
         return  # the server finished the build after the invocation that began it had ended
     if not job.checkpoint:
         with database.transaction() as tx:
-            progress = jobs.Progress(phase="building", done=0, total=None, unit="vectors")
+            progress = jobs.Progress(phase="building", done=0, total=space["vector_count"], unit="vectors")
             job.save(tx, {"begun": True}, progress)
     batch = _INSERTS_AT_ONCE if exists else 100 * _INSERTS_AT_ONCE
     while owner.run(SQL["dequeue"], space_key=space["key"], count=batch) == batch:

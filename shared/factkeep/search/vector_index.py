@@ -124,6 +124,4 @@ def _open_space(tx: Transaction, store: Store) -> int:
 
 def _create_job(tx: Transaction, caller: Caller, store: Store, kind: str, space_key: int) -> jobs.Job:
     owner = {"project_id": store.project_id, "store_id": store.id, "started_by": caller.key_id}
-    # A job counts the whole store, which is more than a confined caller may know.
-    arguments = {"space_key": space_key, "shows_counts": not caller.policies}
-    return jobs.create(tx, kind, arguments, subject=f"space {space_key}", **owner)
+    return jobs.create(tx, kind, {"space_key": space_key}, subject=f"space {space_key}", **owner)

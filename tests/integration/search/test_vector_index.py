@@ -95,7 +95,7 @@ def test_a_confined_key_is_told_only_of_what_it_may_see(api):
     confined = api.new_key(allow("*"), deny("*", condition={"StringEquals": {"iam:ResourceTag/secret": "yes"}}))
     assert rebuild(confined)["db_count"] == status(confined)["indexed_count"] == 1
     (job,) = ok(confined.get("/api/v1/jobs"))["data"]
-    assert list(job["result"]) == ["rebuilt_at"]
+    assert not job["result"]
 
 
 def test_an_empty_store_can_be_cleared_and_rebuilt(api):
