@@ -1,11 +1,14 @@
 """A swap file as a stream of JSON values, one a line, plain or gzipped."""
 
+import codecs
 import gzip
 import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO, NamedTuple, cast
+
+from pydantic_core import from_json
 
 from factkeep import limits
 from factkeep.errors import InvalidInputError
@@ -102,20 +105,25 @@ def split(content: Iterator[bytes], start: Position = START) -> Iterator[tuple[P
 def values(files: Files, file: FileInfo, start: Position = START) -> Iterator[tuple[Position, Any]]:
     for position, line in split(chunks(files, file, start.offset), start):
         try:
-            text = line.decode("utf-8-sig")
-            if text.strip():
-                yield position, json.loads(text)
-        except UnicodeDecodeError:
-            raise refuse(
-                position.line, "not UTF-8; save the file as UTF-8, or end its name in .gz if it is gzip"
-            ) from None
-        except json.JSONDecodeError as error:
-            fault = (
-                f"not JSON ({error.msg}, column {error.pos + 1}); a swap file has one whole JSON object on each line"
-            )
-            raise refuse(position.line, fault) from None
-        except (RecursionError, ValueError):
-            raise refuse(position.line, "JSON that is nested too deeply, or holds too long a number") from None
+            value = from_json(line)
+        except ValueError:
+            if not line.removeprefix(codecs.BOM_UTF8).strip():
+                continue
+            value = _parse_patiently(line, position.line)
+        yield position, value
+
+
+def _parse_patiently(line: bytes, number: int) -> Any:
+    """Four times slower, but it takes a byte-order mark, and lets a lone surrogate through to be counted."""
+    try:
+        return json.loads(line.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise refuse(number, "not UTF-8; save the file as UTF-8, or end its name in .gz if it is gzip") from None
+    except json.JSONDecodeError as error:
+        fault = f"not JSON ({error.msg}, column {error.pos + 1}); a swap file has one whole JSON object on each line"
+        raise refuse(number, fault) from None
+    except (RecursionError, ValueError):
+        raise refuse(number, "JSON that is nested too deeply, or holds too long a number") from None
 
 
 @contextmanager
