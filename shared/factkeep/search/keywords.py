@@ -31,19 +31,14 @@ class Keywords:
         self._mean_length = term_count / text_count if term_count else 1.0
         self.rarities = np.array([_rarity(len(each), text_count) for each in self._entries])
 
-    def best_texts(self, finder: Finder) -> list[int]:
-        """Enough texts for `holders`, as a rule. It needs no database, so it can run beside a query."""
-        return self.ranked(_TEXTS_PER_CANDIDATE * finder.count, finder.shortlist)
-
-    def holders(self, finder: Finder, best_texts: list[int]) -> list[Candidate]:
+    def holders(self, finder: Finder) -> list[Candidate]:
         """The memories in the finder's scope that match best."""
-        texts, most = best_texts, _TEXTS_PER_CANDIDATE * finder.count
-        while texts:
+        most = _TEXTS_PER_CANDIDATE * finder.count
+        while texts := self.ranked(most, finder.shortlist):
             found = finder.holding(texts)
             if len(found) == finder.count or len(texts) < most:
                 return found
             most *= 16  # the scope left out most of the best matches
-            texts = self.ranked(most, finder.shortlist)
         return []
 
     def ranked(self, most: int, among: Sequence[int] | None) -> list[int]:

@@ -48,7 +48,7 @@ def by_keywords(
     sample = dict(terms[:: 1 + len(terms) // _MOST_TERMS])
     finder = Finder(tx, Scope([store_key], visible, identifier), count, _GRAPH_BREADTH)
     matches = keywords.read(tx, finder.spaces, sample)
-    return [each.memory_key for each in matches.holders(finder, matches.best_texts(finder))]
+    return [each.memory_key for each in matches.holders(finder)]
 
 
 def _rounded(similarity: float) -> float:

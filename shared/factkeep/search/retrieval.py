@@ -26,8 +26,7 @@ _LEAST_CANDIDATES = 20
 _GRAPH_BREADTH = 128
 _EMBEDDING_SECONDS = 10
 
-# Arithmetic runs on these while the request's own thread waits for the database.
-_threads = ThreadPoolExecutor(64, thread_name_prefix="search")
+_embedding_threads = ThreadPoolExecutor(64, thread_name_prefix="embed-query")
 
 
 class Query:
@@ -35,7 +34,7 @@ class Query:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self._windows: Future[list[Vector]] = _threads.submit(embedding.current().embed, text)
+        self._windows: Future[list[Vector]] = _embedding_threads.submit(embedding.current().embed, text)
 
     def vector(self) -> tuple[Vector | None, str | None]:
         """None if the model cannot read the text or has failed, and in that case a sentence that says so."""
@@ -77,12 +76,11 @@ def search(tx: Transaction, scope: Scope, query: Query, options: Options) -> Fou
     finder = Finder(tx, scope, wanted, _GRAPH_BREADTH)
     outdated = upkeep.attend(tx, finder.spaces)
     matches = keywords.read(tx, finder.spaces, words.query_terms(query.text))
+    lexical = matches.holders(finder)
 
     vector, failure = query.vector()
-    best_texts = _threads.submit(matches.best_texts, finder)
     floor = options.min_similarity
     near = [each for each in (finder.nearest(vector) if vector else []) if floor is None or each.similarity >= floor]
-    lexical = matches.holders(finder, best_texts.result())
     ranks = {"vector": _ranks(near), "lexical": _ranks(lexical)}
     seeds = {*ranks["vector"], *ranks["lexical"]}
     if options.fill and len(seeds) < options.count and floor is None and failure is None:
