@@ -18,7 +18,8 @@ _HAN = "\u3005\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U000323af"
 _UNSPACED = f"{_HAN}\u0e00-\u0eff\u1000-\u109f\u1780-\u17d3\u3041-\u30fa\u30fc-\u30ff\uac00-\ud7a3"
 # `\w` leaves out the vowel signs of the Indic scripts.
 _WORD = f"(?:[^\\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+"
-_TOKEN = re.compile(
+# Left to `re` to compile at first use: such wide classes take 15 ms, which most functions would pay for nothing.
+_TOKEN = (
     f"(?P<run>[{_UNSPACED}]+)"
     f"|(?P<word>{_WORD}(?:[-_./:@]{_WORD})*)(?P<ending>\\+\\+|#(?!\\w)|['’](?:s|t|d|m|ll|re|ve)\\b)?"
     "|(?P<emoji>[\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff])"
@@ -27,7 +28,7 @@ _LONGEST_WORD = 128  # which bounds the caches below
 _JOINER = re.compile("[-_./:@]")
 _SPEAKER = re.compile(r"([^\W\d_][\w.'-]{0,30}(?: [^\W\d_][\w.'-]{0,30})?)(?:: |：)")
 _QUESTION_MARK = re.compile(r"\?(?![\w=&])|[？؟]")  # not the one inside a URL
-_IS_HAN = re.compile(f"[{_HAN}]").match
+_ONE_HAN = f"[{_HAN}]"
 # Accents, the optional vowel points of Hebrew and Arabic, and the invisible soft hyphen.
 _OPTIONAL_MARKS = re.compile("[\u00ad\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u0652]")
 _UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "‐": "-"})
@@ -64,7 +65,7 @@ def fingerprint(term: str) -> int:
 
 
 def _words(text: str) -> Iterator[str]:
-    for run, word, ending, emoji in _TOKEN.findall(_fold(text)):
+    for run, word, ending, emoji in re.findall(_TOKEN, _fold(text)):
         if run:
             yield from _pairs(run)
         elif emoji:
@@ -82,7 +83,7 @@ def _words(text: str) -> Iterator[str]:
 def _pairs(run: str) -> Iterator[str]:
     """Overlapping pairs find a word wherever it starts. A Chinese character can be a word by itself."""
     yield from (run[at : at + 2] for at in range(len(run) - 1))
-    yield from (character for character in run if len(run) == 1 or _IS_HAN(character))
+    yield from (character for character in run if len(run) == 1 or re.match(_ONE_HAN, character))
 
 
 def _fold(text: str) -> str:
