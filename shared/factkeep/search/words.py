@@ -17,7 +17,7 @@ _HAN = "\u3005\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U000323af"
 # Scripts with no spaces between words (Thai, Lao, Myanmar, Khmer, kana), and Hangul, which glues particles on.
 _UNSPACED = f"{_HAN}\u0e00-\u0eff\u1000-\u109f\u1780-\u17d3\u3041-\u30fa\u30fc-\u30ff\uac00-\ud7a3"
 # `\w` leaves out the vowel signs of the Indic scripts.
-_WORD = f"(?:[^\\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+"
+_WORD = f"(?:[^\\W_{_UNSPACED}]+|[\u0900-\u0963\u0966-\u0dff]+)+"
 # Left to `re` to compile at first use: such wide classes take 15 ms, which most functions would pay for nothing.
 _TOKEN = (
     f"(?P<run>[{_UNSPACED}]+)"

@@ -168,7 +168,9 @@ def _from_swap(line: dict[str, Any], now: datetime) -> Entry:
 
 
 def _from_hotmem(line: dict[str, Any], now: datetime) -> Record:
-    _require_storable({key: line.get(key) for key in ("id", "identifier", "fact_text", "source")}, "the line")
+    texts = {key: line[key] for key in ("id", "identifier", "fact_text", "source") if isinstance(line.get(key), str)}
+    if not "".join(texts.values()).isprintable():  # neither NUL nor a surrogate is
+        require_storable(texts, "the line")
     fields = _HotMemFields.model_validate(line)
     extras = _extras(line)
     stated = line.get("created_at")
