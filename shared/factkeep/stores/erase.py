@@ -36,9 +36,10 @@ def delete(caller: Caller, store_id: str) -> jobs.Job | None:
 def erase_batch(tx: Transaction, store_key: int) -> bool:
     """Erase some of a hidden store's rows, and tell whether it is now gone."""
     tx.run(SQL["wait_for_writers"], key=store_key)
-    counts = [tx.run(SQL[table], key=store_key, rows=BATCH_ROWS) for table in ("texts", "memories", "assertions")]
-    if max(counts) == BATCH_ROWS:
-        return False
+    # Texts go last, so that no row is ever left pointing at one that is gone.
+    for table in ("assertions", "memories", "texts"):
+        if tx.run(SQL[table], key=store_key, rows=BATCH_ROWS) == BATCH_ROWS:
+            return False
     indexing.drop_store(tx, store_key)
     tx.run(SQL["store"], key=store_key)
     return True

@@ -1,5 +1,6 @@
 import pytest
 
+from factkeep import database, jobs
 from factkeep.stores import erase
 from tests.support import tables
 from tests.support.api import at_once, contents, ok, refused
@@ -158,3 +159,22 @@ def test_deleting_a_store_erases_all_of_it(api, scripted, monkeypatch, batch_row
         assert api.finished_job(answer["job_id"])["state"] == "succeeded"
     assert tables.tables_holding("erasable") == []
     assert tables.sql("SELECT key FROM stores WHERE id = %(id)s", id=store) == []
+
+
+def test_a_store_is_gone_at_every_step_of_its_erasure(api, scripted, monkeypatch):
+    monkeypatch.setattr(erase, "BATCH_ROWS", 2)
+    monkeypatch.setattr(jobs, "wake", lambda job_id: None)
+    store = api.new_store()
+    for number in range(5):
+        api.write(f"fact {number}", store, identifier=str(number))
+        api.write(f"fact {number}", store, identifier="another holder")
+    (row,) = tables.sql("SELECT key FROM stores WHERE id = %(id)s", id=store)
+    memories = api.memories(store)
+    ok(api.delete(f"/api/v1/memory-stores/{store}"), 202)
+
+    gone = False
+    while not gone:
+        for memory in memories:
+            refused(api.get(f"/api/v1/memories/{memory['id']}"), 404)
+        with database.transaction() as tx:
+            gone = erase.erase_batch(tx, row["key"])
