@@ -29,15 +29,16 @@ package-check: | $(UV) ## Install a wheel and a git URL, and run each outside th
 
 bench: | $(UV) ## Measure against the peers, for about half an hour: make bench DATA=folder (see docs/development.md)
 	@test -d "$(DATA)/locomo" || { echo "DATA must name a folder that holds locomo/*.json" >&2; exit 2; }
-	$(BENCH).recall "$(DATA)/locomo"
-	$(BENCH).search_speed "$(DATA)/locomo"
-	$(BENCH).write_rule
-	$(BENCH).swap_speed
-	$(BENCH).handoff_memory
+	@# A benchmark that misses its goal fails the target, but not before the others have run.
+	missed=0; \
+	$(BENCH).recall "$(DATA)/locomo" || missed=1; \
+	$(BENCH).search_speed "$(DATA)/locomo" || missed=1; \
+	for name in write_rule swap_speed handoff_memory; do $(BENCH).$$name || missed=1; done; \
+	exit $$missed
 
 bench-stack: stack-build ## Measure cold starts, and make the long fault run
-	$(BENCH).cold_start
 	$(BENCH).faults
+	$(BENCH).cold_start
 
 openapi: | $(UV) ## Write functions/docs/openapi.json from the handlers
 	$(RUN) python -m factkeep.local.openapi
