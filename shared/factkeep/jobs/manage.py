@@ -29,7 +29,7 @@ def get(caller: Caller, job_id: str) -> Job:
     with database.reading() as tx:
         job = _permitted(tx, caller, job_id, Action.GET_JOB)
     if not job.finished:
-        queue.wake_if_abandoned(job.id)
+        queue.wake_abandoned(job.id)
     return job
 
 

@@ -81,12 +81,12 @@ def resume(job_id: str) -> None:
     wake(job_id)
 
 
-def wake_if_abandoned(job_id: str) -> None:
-    """Lambda gives up on an event after two retries. Whoever still asks about the job starts it again."""
+def wake_abandoned(job_id: str | None = None) -> None:
+    """This job or else any. `wake` can fail after a job's commit, and Lambda gives up on an event after two retries."""
     with database.transaction() as tx:
-        abandoned = tx.run(SQL["touch_abandoned"], id=job_id)
-    if abandoned:
-        wake(job_id)
+        abandoned = tx.rows(SQL["touch_abandoned"], id=job_id)
+    for job in abandoned:
+        wake(job["id"])
 
 
 def from_row(row: Row) -> Job:

@@ -46,6 +46,7 @@ def deliver(path: str) -> None:
     if goes_on:
         queue.wake(job_id)
     areas.jobs().delete(path)
+    queue.wake_abandoned()  # not on a timer, which would wake a paused database
 
 
 @contextmanager

@@ -100,6 +100,6 @@ def _start(
         if job.state == "queued":
             jobs.wake(job.id)
         elif job.state == "running":
-            jobs.queue.wake_if_abandoned(job.id)
+            jobs.queue.wake_abandoned(job.id)
     except FactkeepError as error:
         logs.failure("upkeep.not_started", error, kind=kind, store_id=owner["store_id"])

@@ -107,6 +107,13 @@ def test_asking_about_an_abandoned_job_wakes_it(api, start):
     assert finished(api, job.id)["state"] == "succeeded"
 
 
+def test_the_next_job_wakes_one_that_nobody_asks_about(start):
+    forgotten = start(lambda job: {}, begin=record_only)
+    tables.sql("UPDATE jobs SET updated_at = now() - interval '2 minutes' WHERE id = %(id)s", id=forgotten.id)
+    start(lambda job: {})
+    assert jobs.wait(forgotten).state == "succeeded"
+
+
 def test_only_a_failed_job_is_resumed(api, start):
     job = jobs.wait(start(lambda job: {"round": 2} if job.round > 1 else 1 / 0))
     ok(api.post(f"/api/v1/jobs/{job.id}/resume"))
