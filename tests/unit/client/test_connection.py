@@ -1,7 +1,5 @@
 import pickle
 import socket
-from datetime import UTC, datetime, timedelta
-from email.utils import format_datetime
 
 import pytest
 
@@ -75,7 +73,7 @@ def test_retries_end(client, stub, pauses):
     assert len(stub.requests) == 4
 
 
-@pytest.mark.parametrize("header", [3600, format_datetime(datetime.now(UTC) + timedelta(hours=2), usegmt=True)])
+@pytest.mark.parametrize("header", [3600, "Fri, 31 Dec 2100 23:59:59 GMT"])
 def test_a_wait_longer_than_allowed_is_left_to_the_caller(client, stub, pauses, header):
     stub.answers = [unavailable(header)]
     with pytest.raises(UnavailableError) as raised:
