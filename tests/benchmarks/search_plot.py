@@ -29,11 +29,11 @@ def main():
     recall, speed = (json.loads(path.read_text()) for path in (arguments.recall, arguments.speed))
 
     figure = Figure(figsize=(8, 3.6), layout="constrained")
-    (turns, facts), (questions, keywords) = figure.subplots(2, 2)
+    (turns, facts), (in_use, vacuumed) = figure.subplots(2, 2)
     for axes, kind in [(turns, "turns"), (facts, "facts")]:
         values = {name: figures[kind] for name, figures in recall.items()}
         bars(axes, f"Evidence recall@10, LoCoMo {kind}", values, "{:.3f}", (0, 1))
-    for axes, title, row in [(questions, "a question", "{} at 100,000"), (keywords, "two words", "Two words: {}")]:
+    for axes, title, row in [(in_use, "in use", "In use: {}"), (vacuumed, "just vacuumed", "{} at 100,000")]:
         values = {name: speed[row.format(name)][0] for name in COLOURS if row.format(name) in speed}
         bars(axes, f"Search p50 at 100,000, {title} (log scale)", values, "{:,.1f} ms", (1, 50_000), "log")
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "factkeep"}):

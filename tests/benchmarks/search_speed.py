@@ -5,6 +5,7 @@ import json
 import random
 import statistics
 import time
+from collections import defaultdict
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
@@ -17,11 +18,13 @@ from tests.benchmarks.search_rig import note
 
 SMALL = 500
 OTHER_STORES, OTHER_SIZE = 1000, 20
-QUERIES, SLOW_QUERIES, WRITES, NEAR_DUPLICATES = 400, 20, 200, 500
+QUERIES, SLOW_QUERIES, NEAR_DUPLICATES = 400, 20, 500
+WRITES = 10_000  # a tenth of the store, which is when Postgres next analyses a table and merges its keyword index
 SESSION = 20  # memories per source
 NARROW_TAGS = {"team": "narrow"}
 NARROW_IDENTIFIER = "narrow"
 _WARM_UP, _TURN, _BATCH = 12, 20, 5000
+_SEARCHES_IN_A_ROW = 4
 
 
 def memories_of(texts, vectors):
@@ -50,14 +53,33 @@ def filled(handlers, memories):
 
 
 def timed(calls, inputs):
-    """p50 and p95 in milliseconds by name. The calls take turns, so that a busy spell slows them all alike."""
-    times = {name: [] for name in calls}
+    times = defaultdict(list)
+    take_turns(calls, inputs, times)
+    return percentiles(times)
+
+
+def timed_in_use(searches, writes, queries, texts):
+    """Searches spread evenly among writes, with each side's background work going on."""
+    times = defaultdict(list)
+    rounds = len(queries) // _SEARCHES_IN_A_ROW
+    for at in range(rounds):
+        take_turns(writes, texts[at::rounds], times)
+        take_turns(searches, queries[at::rounds], times)
+    return percentiles(times)
+
+
+def take_turns(calls, inputs, times):
+    """So that a busy spell slows all the calls alike."""
     for start in range(0, len(inputs), _TURN):
         for name, call in calls.items():
             for each in inputs[start : start + _TURN]:
                 began = time.perf_counter()
                 call(each)
                 times[name].append((time.perf_counter() - began) * 1000)
+
+
+def percentiles(times):
+    """p50 and p95 in milliseconds, by name."""
     warm = {name: values[min(_WARM_UP, len(values) // 10) :] for name, values in times.items()}
     return {name: (statistics.median(each), statistics.quantiles(each, n=20)[-1]) for name, each in warm.items()}
 
@@ -140,7 +162,9 @@ def measure(handlers, folder, texts, vectors, queries, with_peers):
 
         writes = {"Write: Factkeep, deduplicating": partial(large.add, resolve=True)}
         writes |= {"Write: mem0, plain add": peers[size].add} if with_peers else {}
-        figures |= timed(writes, unwritten)
+        in_use = {"In use: Factkeep": full(large)} | ({"In use: mem0": peers[size].search} if peers else {})
+        note(f"searching among {len(unwritten):,} writes")
+        figures |= timed_in_use(in_use, writes, queries, unwritten)
 
     for count in stores if with_peers else []:
         note(f"loading {count:,} memories into HotMem")
@@ -155,6 +179,7 @@ def measure(handlers, folder, texts, vectors, queries, with_peers):
 def ratios(figures, size):
     ours, alone = f"Factkeep at {size:,}", f"{SMALL} memories, alone"
     goals = [
+        ("In use: Factkeep", "In use: mem0", 0.5),
         (ours, f"mem0 at {size:,}", 0.5),
         ("Two words: Factkeep", "Two words: mem0", 0.5),
         (ours, f"HotMem at {size:,}", 0.01),
