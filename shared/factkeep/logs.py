@@ -22,9 +22,8 @@ def failure(event: str, error: BaseException, **fields: Any) -> None:
     logger.error(event, causes=causes, **fields)
 
 
-def count(*names: str) -> None:
-    """Add one to each named CloudWatch metric."""
+def count(name: str) -> None:
+    """Add one to a CloudWatch metric."""
     metrics = EphemeralMetrics(namespace="Factkeep")
-    for name in names:
-        metrics.add_metric(name, MetricUnit.Count, 1)
+    metrics.add_metric(name, MetricUnit.Count, 1)
     metrics.flush_metrics()

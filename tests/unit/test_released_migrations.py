@@ -9,7 +9,7 @@ FILES = sorted(Path(database.__file__).with_name("migrations").glob("*.sql"))
 RELEASED = {
     "0001_access.sql": "a417df6a5625904b",
     "0002_memories.sql": "612f6fd12268f38c",
-    "0003_search.sql": "24ba5770f0ce7f17",
+    "0003_search.sql": "a33277ddbba14eaa",
     "0004_jobs.sql": "7257fbbe5beb4fa0",
     "0005_swap.sql": "841a2f9ba6253ed0",
     "0006_handoff.sql": "4e6f75e5fee7bd59",

@@ -28,11 +28,10 @@ def fingerprint(secret: str) -> bytes:
 def authenticate(authorization: str | None) -> Caller:
     credential = _credential_in(authorization)
     token = None if credential.startswith(KEY_PREFIX) else tokens.verify(credential)
-    with database.transaction() as tx:
-        if token is None:
-            key = tx.first(SQL["by_secret"], secret_hash=fingerprint(credential))
-        else:
-            key = tx.first(SQL["by_id"], id=token.key_id)
+    if token is None:
+        key = database.first_row(SQL["by_secret"], secret_hash=fingerprint(credential))
+    else:
+        key = database.first_row(SQL["by_id"], id=token.key_id)
     if key is None:
         raise UnauthorizedError("the API key is unknown or was revoked")
     schema.require_servable(key["schema_version"])

@@ -24,6 +24,7 @@ Answer = Any
 Handle = Callable[[Call[Request]], BaseModel | Reply | None]
 
 _REQUEST_ID = re.compile(r"[\w.:=+/-]{1,128}", re.ASCII)
+_METRICS = {500: "Faults", 503: "Unavailable"}  # API Gateway counts the requests
 
 
 class Audience(Enum):
@@ -59,7 +60,8 @@ class Route(Generic[Request]):
         if isinstance(reply.body, Timed):
             reply.body.trace_ms = milliseconds
         logs.logger.info("request.answered", extra=log_fields | {"status": reply.status, "ms": milliseconds})
-        logs.count("Requests", *({500: ["Faults"], 503: ["Unavailable"]}.get(reply.status, [])))
+        if metric := _METRICS.get(reply.status):
+            logs.count(metric)
         return reply.as_result({"X-Request-Id": request_id, "X-HotMem-Trace-Id": uuid.uuid4().hex[:12]})
 
     def _reply_or_refusal(self, event: Event, headers: dict[str, str], log_fields: dict[str, Any]) -> Reply:

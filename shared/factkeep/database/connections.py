@@ -13,7 +13,7 @@ from psycopg.pq import TransactionStatus
 from psycopg.rows import dict_row
 
 from factkeep import deadline, vault
-from factkeep.database.queries import Row, Transaction
+from factkeep.database.queries import Query, Row, Transaction
 from factkeep.errors import DatabaseUnavailableError
 
 # Any open connection keeps Aurora from pausing, and a frozen function cannot close its own. So the server does.
@@ -88,10 +88,19 @@ def reading() -> contextlib.AbstractContextManager[Transaction]:
     return _begun("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", psycopg.Connection.commit)
 
 
+def first_row(query: Query, /, **parameters: Any) -> Row | None:
+    """One quick read, in one round trip where a transaction would take three."""
+    with _translated_errors():
+        cursor = _on_live_connection(lambda connection: connection.execute(query, parameters))
+        row = cursor.fetchone()
+        _give_back(cursor.connection)
+        return row
+
+
 @contextlib.contextmanager
 def _begun(begin: str, commit: Callable[[psycopg.Connection[Row]], None]) -> Iterator[Transaction]:
     with _translated_errors():
-        connection = _begin_on_live_connection(begin)
+        connection = _on_live_connection(lambda connection: _begin(connection, begin)).connection
         try:
             yield Transaction(connection)
             commit(connection)
@@ -102,27 +111,28 @@ def _begun(begin: str, commit: Callable[[psycopg.Connection[Row]], None]) -> Ite
             _give_back(connection)
 
 
-def _begin_on_live_connection(begin: str) -> psycopg.Connection[Row]:
-    """BEGIN doubles as the check: a kept connection that fails it has done no work, so a new one may take over."""
+def _on_live_connection(start: Callable[[psycopg.Connection[Row]], psycopg.Cursor[Row]]) -> psycopg.Cursor[Row]:
+    """`start` changes nothing and doubles as the check: if a kept connection fails it, a new one may take over."""
     if connection := _take_idle():
         try:
-            return _begin(connection, begin)
+            with _closed_on_failure(connection):
+                return start(connection)
         except psycopg.OperationalError:
             close_idle()  # the others are older still
             if not deadline.remaining():
                 raise
-    return _begin(connect(), begin)
+    connection = connect()
+    with _closed_on_failure(connection):
+        return start(connection)
 
 
-def _begin(connection: psycopg.Connection[Row], begin: str) -> psycopg.Connection[Row]:
+def _begin(connection: psycopg.Connection[Row], begin: str) -> psycopg.Cursor[Row]:
     milliseconds = max(1000, int(deadline.remaining() * 1000))
     # The second limit frees the locks of a function that vanishes without closing its socket.
     limits = (
         f"SET LOCAL statement_timeout = {milliseconds}; SET LOCAL idle_in_transaction_session_timeout = {milliseconds}"
     )
-    with _closed_on_failure(connection):
-        connection.execute(sql.SQL(f"{begin}; {limits}"), prepare=False)
-    return connection
+    return connection.execute(sql.SQL(f"{begin}; {limits}"), prepare=False)
 
 
 def _commit_changes(connection: psycopg.Connection[Row]) -> None:

@@ -8,6 +8,8 @@ from typing import Any
 
 import psycopg
 from psycopg import sql
+from psycopg.adapt import Dumper
+from psycopg.pq import Format
 
 Row = dict[str, Any]
 Query = sql.SQL | sql.Composed
@@ -25,6 +27,20 @@ def load_queries(module_file: str) -> dict[str, sql.SQL]:
 def as_json(value: Any) -> str | None:
     """A parameter for a json or jsonb column. None stays SQL's NULL rather than becoming JSON's null."""
     return None if value is None else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+class Binary(bytes):
+    """A parameter in Postgres's binary form of whichever type the query casts it to."""
+
+
+class _BinaryDumper(Dumper):
+    format = Format.BINARY
+
+    def dump(self, obj: Binary) -> bytes:
+        return obj
+
+
+psycopg.adapters.register_dumper(Binary, _BinaryDumper)
 
 
 class Transaction:

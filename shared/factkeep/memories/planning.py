@@ -28,11 +28,20 @@ class Plan:
     retired: Memory | None = None
 
 
-def plan(tx: Transaction, caller: Caller, store: Store, claim: Claim, vectors: LazyVectors, *, resolve: bool) -> Plan:
+def plan(
+    tx: Transaction,
+    caller: Caller,
+    store: Store,
+    claim: Claim,
+    vectors: LazyVectors,
+    *,
+    resolve: bool,
+    is_new_text: bool = False,
+) -> Plan:
     """With `resolve` the store's write rule runs; without, only an exact repeat is a duplicate."""
     if claim.supersedes is not None:
         return _declared(tx, caller, store, claim, declared_target(tx, caller, store, claim.supersedes), vectors())
-    if twin := exact_repeat(tx, caller, store, claim.identifier or "", claim.content):
+    if not is_new_text and (twin := exact_repeat(tx, caller, store, claim.identifier or "", claim.content)):
         return Plan(Explanation(action="skipped", reason="The text is an exact repeat.", similarity=1.0), holder=twin)
     if not resolve:
         return Plan(Explanation(action="created", reason="The text is new to this identifier.", similarity=None))

@@ -12,6 +12,7 @@ from factkeep.database import Transaction, as_json
 from factkeep.errors import NotFoundError
 from factkeep.memories import texts
 from factkeep.memories.models import DEFAULT_IMPORTANCE, Claim, Memory
+from factkeep.search import arrays
 from factkeep.stores import lookup
 from factkeep.stores.models import Store
 
@@ -38,7 +39,7 @@ def by_id(tx: Transaction, memory_id: str) -> Memory:
 
 
 def by_keys(tx: Transaction, keys: Sequence[int]) -> dict[int, Memory]:
-    rows = tx.rows(_BY_KEYS, keys=list(keys)) if keys else []
+    rows = tx.rows(_BY_KEYS, keys=arrays.of(keys)) if keys else []
     return {row["key"]: Memory.model_validate(row) for row in rows}
 
 
@@ -63,15 +64,16 @@ def locked(tx: Transaction, caller: Caller, action: Action, memory_id: str) -> t
 
 def twin(tx: Transaction, store_key: int, identifier: str, content: str, visible: sql.Composable) -> Memory | None:
     """The oldest valid memory with this very identifier and text."""
-    query = select(SQL["twin"].format(valid=VALID, visible=visible))
-    row = tx.first(query, store_key=store_key, identifier=identifier, hash=texts.fingerprint(content))
+    text_key = texts.find(tx, store_key, content)
+    if text_key is None:
+        return None
+    row = tx.first(select(SQL["twin"].format(valid=VALID, visible=visible)), text_key=text_key, identifier=identifier)
     return Memory.model_validate(row) if row else None
 
 
-def insert(tx: Transaction, store_key: int, text_key: int, claim: Claim) -> int:
-    """Add a memory and return its key."""
-    key: int = tx.value(SQL["insert"], id=ids.new("mem"), store_key=store_key, text_key=text_key, **_columns(claim))
-    return key
+def insert(tx: Transaction, store: Store, text_key: int, claim: Claim) -> Memory:
+    row = tx.one(SQL["insert"], id=ids.new("mem"), store_key=store.key, text_key=text_key, **_columns(claim))
+    return Memory(**row, content=claim.content, memory_store_id=store.id, superseded_by_memory_id=None)
 
 
 def restate(tx: Transaction, key: int, claim: Claim) -> None:

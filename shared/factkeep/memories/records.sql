@@ -20,12 +20,8 @@ WHERE m.key = ANY(%(keys)s::bigint[]);
 -- name: twin
 -- OFFSET 0 pins the plan to the text's few memories; by identifier it could walk the whole store.
 WHERE m.key = (
-    SELECT min(m.key) FROM (
-        SELECT * FROM memories
-        WHERE text_key = (SELECT key FROM texts WHERE store_key = %(store_key)s AND hash = %(hash)s)
-            AND identifier = %(identifier)s
-        OFFSET 0
-    ) m
+    SELECT min(m.key)
+    FROM (SELECT * FROM memories WHERE text_key = %(text_key)s AND identifier = %(identifier)s OFFSET 0) m
     WHERE {valid} AND {visible}
 );
 
@@ -38,7 +34,7 @@ INSERT INTO memories (
     %(tags)s, %(metadata)s,
     statement_timestamp() + make_interval(secs => %(ttl_seconds)s), statement_timestamp(), statement_timestamp()
 )
-RETURNING key;
+RETURNING *;
 
 -- name: restate
 UPDATE memories

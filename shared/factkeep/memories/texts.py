@@ -15,9 +15,18 @@ class Stored(NamedTuple):
     key: int
     added_bytes: int  # 0 when the store had the text already
 
+    @property
+    def is_new(self) -> bool:
+        return self.added_bytes > 0
+
 
 def fingerprint(content: str) -> bytes:
     return hashlib.sha256(content.encode()).digest()
+
+
+def find(tx: Transaction, store_key: int, content: str) -> int | None:
+    row = tx.first(SQL["find"], store_key=store_key, hash=fingerprint(content))
+    return row["key"] if row else None
 
 
 def store(tx: Transaction, store_key: int, content: str) -> Stored:

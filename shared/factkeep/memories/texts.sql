@@ -1,3 +1,6 @@
+-- name: find
+SELECT key FROM texts WHERE store_key = %(store_key)s AND hash = %(hash)s;
+
 -- name: store
 WITH added AS (
     INSERT INTO texts (store_key, hash, content) VALUES (%(store_key)s, %(hash)s, %(content)s)

@@ -9,7 +9,7 @@ from factkeep.database import Transaction
 from factkeep.errors import NotFoundError
 from factkeep.memories import ledger, planning, records, texts
 from factkeep.memories.models import Claim, DryRun, Memory, Written
-from factkeep.memories.planning import LazyVectors, Plan
+from factkeep.memories.planning import Plan
 from factkeep.models import checked_metadata
 from factkeep.projects import quota
 from factkeep.search import indexing
@@ -22,27 +22,26 @@ _ECHOED_FIELDS = ("content", "tags", "metadata", "source", "source_type", "sourc
 def write(caller: Caller, claim: Claim, *, resolve: bool = True, restate: bool = False) -> Written | DryRun:
     """`resolve` runs the store's write rule. `restate` lets an exact repeat renew the memory's other fields."""
     vectors = cache(lambda: embedding.current().embed(claim.content))
-    with database.reading() as tx:
+    with database.reading() if claim.dry_run else database.transaction() as tx:
         store = lookup.permitted(tx, caller, Action.CREATE_MEMORY, claim.memory_store_id)
         if claim.supersedes is not None:
             planning.declared_target(tx, caller, store, claim.supersedes)
         thresholds.effective(store, claim)
-        repeats = not claim.supersedes and planning.exact_repeat(
-            tx, caller, store, claim.identifier or "", claim.content
-        )
-    if not repeats:
-        vectors()  # now, so that nobody waits for the embedder behind the lock
+        if claim.supersedes or not planning.exact_repeat(tx, caller, store, claim.identifier or "", claim.content):
+            vectors()  # now, so that nobody waits for the embedder behind the lock
 
-    if claim.dry_run:
-        with database.reading() as tx:
+        if claim.dry_run:
             plan = planning.plan(tx, caller, store, claim, vectors, resolve=resolve)
-        match = plan.retired or plan.holder
-        return DryRun(**dict(plan.explanation), dry_run=True, matched_memory_id=match.id if match else None)
+            match = plan.retired or plan.holder
+            return DryRun(**dict(plan.explanation), dry_run=True, matched_memory_id=match.id if match else None)
 
-    with database.transaction() as tx:
         store = _locked(tx, caller, store, claim)
-        plan = planning.plan(tx, caller, store, claim, vectors, resolve=resolve)
-        memory = _carry_out(tx, caller, store, claim, plan, vectors, restate=restate)
+        text = texts.store(tx, store.key, claim.content)
+        plan = planning.plan(tx, caller, store, claim, vectors, resolve=resolve, is_new_text=text.is_new)
+        if plan.holder is None:
+            index = indexing.add_new if text.is_new else indexing.add
+            index(tx, store.key, [(text.key, claim.content, vectors())])
+        memory = _carry_out(tx, caller, store, claim, plan, text, restate=restate)
     if not caller.allows(Action.GET_MEMORY, *memory.resources(store)):
         # With low thresholds any guess matches, so a key that only writes could otherwise read the whole store.
         memory = memory.model_copy(update={name: getattr(claim, name) for name in _ECHOED_FIELDS})
@@ -58,20 +57,17 @@ def _locked(tx: Transaction, caller: Caller, store: Store, claim: Claim) -> Stor
 
 
 def _carry_out(
-    tx: Transaction, caller: Caller, store: Store, claim: Claim, plan: Plan, vectors: LazyVectors, *, restate: bool
+    tx: Transaction, caller: Caller, store: Store, claim: Claim, plan: Plan, text: texts.Stored, *, restate: bool
 ) -> Memory:
-    text = texts.store(tx, store.key, claim.content)
     if plan.holder is None:
         fields = _replacement(caller, store, claim, plan.retired) if plan.retired else claim
-        key = records.insert(tx, store.key, text.key, fields)
-        indexing.add(tx, store.key, [(text.key, claim.content, vectors())])
+        memory = records.insert(tx, store, text.key, fields)
     else:
-        key = plan.holder.key
         _absorb(tx, caller, store, claim, plan, plan.holder, restate=restate)
+        memory = records.by_key(tx, plan.holder.key)
     if plan.retired:
-        records.retire(tx, plan.retired, key)
+        records.retire(tx, plan.retired, memory.key)
 
-    memory = records.by_key(tx, key)
     explanation = plan.explanation
     ledger.append(
         tx,

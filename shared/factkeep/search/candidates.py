@@ -1,12 +1,13 @@
 """The memories of a scope that are nearest to a vector, or that hold given texts, by the cheapest sure way."""
 
 import math
+from collections import deque
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from psycopg import sql
 
-from factkeep.database import Query, Transaction, load_queries
+from factkeep.database import Binary, Query, Transaction, load_queries
 from factkeep.embedding import Vector
 from factkeep.search import arrays, halfvec, spaces
 from factkeep.search.scope import Scope
@@ -18,6 +19,11 @@ SQL = load_queries(__file__)
 LEAST_VECTORS_FOR_INDEX = 2000
 # Reaching a vector through its memory costs about this many steps of a plain scan.
 _LOOKUP_COST = 8
+
+# Filters that lately allowed too many texts. Counting those again is slow, and being wrong here only costs time.
+_too_broad: deque[int] = deque(maxlen=256)
+
+_TUNED_SPACES = SQL["tuned"].format(first=spaces.SQL["of_stores"])
 
 
 class Candidate(NamedTuple):
@@ -35,8 +41,7 @@ class Finder:
         self._tx = tx
         self._scope = scope
         self.count = count
-        tx.run(SQL["tune"], breadth=str(max(breadth, count)))
-        self.spaces = spaces.of_stores(tx, scope.store_keys)
+        self.spaces = [Space(**row) for row in self._rows(_TUNED_SPACES, breadth=str(max(breadth, count)))]
         self._active = [space for space in self.spaces if space.active and space.vector_count]
         self._graphs = [s for s in self._active if s.indexed and s.vector_count >= LEAST_VECTORS_FOR_INDEX]
         self.shortlist = self._shortlist(sum(space.text_count for space in self.spaces))
@@ -51,21 +56,25 @@ class Finder:
         most = max(math.isqrt(2 * self.count * text_count), scanned // _LOOKUP_COST)
         scope = self._scope
         filters = [
-            ("tagged_texts", bool(scope.tags) and not scope.tagged_store_keys),
-            ("identified_texts", scope.identifier is not None),
+            ("tagged_texts", frozenset(scope.tags.items()) if scope.tags and not scope.tagged_store_keys else None),
+            ("identified_texts", scope.identifier),
         ]
-        for name in (name for name, applies in filters if applies):
-            (row,) = self._rows(SQL[name], most=most)
-            if row["text_keys"] is not None:
-                return list(set(row["text_keys"]))
+        for name, sought in filters:
+            question = hash((*scope.store_keys, sought, most))
+            if sought is not None and question not in _too_broad:
+                (row,) = self._rows(SQL[name], most=most)
+                if row["text_keys"] is not None:
+                    return list(set(row["text_keys"]))
+                _too_broad.append(question)
         return None
 
     def nearest(self, vector: Vector) -> list[Candidate]:
         """Best first, each memory by its best window."""
-        query = halfvec.to_text(vector)
+        query = halfvec.of(vector)
         if self.shortlist is not None:
             keys = arrays.of(space.key for space in self._active)
-            return self._nearest(SQL["of_texts"], vector=query, text_keys=arrays.of(self.shortlist), space_keys=keys)
+            texts = arrays.of(self.shortlist)
+            return self._nearest(self._among(SQL["of_texts"]), vector=query, text_keys=texts, space_keys=keys)
         found: list[Candidate] = []
         scanned = {space.key for space in self._active}
         for space in self._graphs:
@@ -73,11 +82,9 @@ class Finder:
             # A graph walk gives up after so many steps, so under a strict filter it can come back short.
             if len(near) == self.count:
                 found += near
-                if space.queued_count:
-                    found += self._nearest(SQL["of_queue"], vector=query, space_key=space.key)
                 scanned.remove(space.key)
         if scanned:
-            found += self._nearest(SQL["of_spaces"], vector=query, space_keys=arrays.of(scanned))
+            found += self._nearest(self._among(SQL["of_spaces"]), vector=query, space_keys=arrays.of(scanned))
         return _best_windows(found)[: self.count]
 
     def holding(self, text_keys: Sequence[int]) -> list[Candidate]:
@@ -92,13 +99,16 @@ class Finder:
         rows = self._rows(query, text_keys=arrays.of(self.shortlist or []), count=self.count)
         return [Candidate(**row) for row in rows]
 
-    def _nearest_in_graph(self, space: Space, vector: str) -> list[Candidate]:
+    def _nearest_in_graph(self, space: Space, vector: Binary) -> list[Candidate]:
         # A partial index serves only a query that spells its condition out.
         literals = {"space_key": sql.Literal(space.key), "dimensions": sql.Literal(space.dimensions)}
-        return self._nearest(SQL["of_graph"].format(**literals), vector=vector)
+        walk, queue = (self._among(SQL[name].format(**literals)) for name in ("of_graph", "of_queue"))
+        return self._nearest(SQL["walk_and_queue"].format(walk=walk, queue=queue), vector=vector)
 
-    def _nearest(self, vectors: Query, **parameters: Any) -> list[Candidate]:
-        query = self._scope.apply(SQL["nearest"], vectors=vectors)
+    def _among(self, vectors: Query) -> Query:
+        return self._scope.apply(SQL["nearest"], vectors=vectors)
+
+    def _nearest(self, query: Query, **parameters: Any) -> list[Candidate]:
         limit = self.count
         while True:
             rows = [Candidate(**row) for row in self._rows(query, count=limit, **parameters)]

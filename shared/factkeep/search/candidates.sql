@@ -2,13 +2,16 @@
 -- estimates. A subquery that ends in OFFSET 0 or LIMIT is planned by itself and has one index to choose; LATERAL
 -- fixes the order of the join; `+ 0` hides a column from its index.
 
--- name: tune
+-- name: tuned
+-- The settings ride along with the first query, and last until the transaction ends.
 -- Each query has one good plan whatever its parameters, and planning it anew would cost more than running it.
 -- A plan for an average store would also start parallel workers for a tiny one.
-SELECT set_config('plan_cache_mode', 'force_generic_plan', true),
-       set_config('max_parallel_workers_per_gather', '0', true),
-       set_config('hnsw.ef_search', %(breadth)s, true),
-       set_config('hnsw.iterative_scan', 'relaxed_order', true);
+SELECT first.* FROM ({first}) first, (
+    SELECT set_config('plan_cache_mode', 'force_generic_plan', true),
+           set_config('max_parallel_workers_per_gather', '0', true),
+           set_config('hnsw.ef_search', %(breadth)s, true),
+           set_config('hnsw.iterative_scan', 'relaxed_order', true)
+) settings;
 
 -- name: identified_texts
 SELECT CASE WHEN count(*) <= %(most)s::bigint THEN coalesce(array_agg(text_key), ARRAY[]::bigint[]) END AS text_keys
@@ -44,6 +47,12 @@ WHERE {in_scope}
 ORDER BY v.distance
 LIMIT %(count)s::bigint;
 
+-- name: walk_and_queue
+-- The queue adds what beats the walk's worst. A short walk gives nothing, which tells the caller to scan instead.
+WITH walked AS ({walk})
+SELECT * FROM (SELECT * FROM walked UNION ALL ({queue})) found
+WHERE (SELECT count(*) FROM walked) = %(count)s::bigint;
+
 -- name: of_spaces
 SELECT text_key, parts, embedding <#> %(vector)s::halfvec AS distance
 FROM search_vectors
@@ -65,7 +74,7 @@ ORDER BY distance
 -- name: of_queue
 SELECT text_key, parts, embedding <#> %(vector)s::halfvec AS distance
 FROM search_vectors
-WHERE space_key + 0 = %(space_key)s::bigint AND queued
+WHERE space_key + 0 = {space_key} AND queued AND embedding <#> %(vector)s::halfvec <= (SELECT -min(similarity) FROM walked)
 ORDER BY distance
 
 -- name: holding

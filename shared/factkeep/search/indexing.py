@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from factkeep import embedding
-from factkeep.database import Row, Transaction, load_queries
+from factkeep.database import Binary, Row, Transaction, load_queries
 from factkeep.embedding import Vector
 from factkeep.search import arrays, halfvec, postings, upkeep, words
 
@@ -35,31 +35,50 @@ def add(
     fresh = {entry[0]: entry for entry in entries}
     for row in tx.rows(SQL["indexed"], text_keys=arrays.of(fresh)):
         del fresh[row["text_key"]]
-    if not fresh:
-        return
-    space = open_space(tx, store_key, len(fresh))
-    texts_before, built = space["texts_ever"] - len(fresh), space["index_state"] == "built"
-    _add_vectors(tx, space["key"], fresh.values(), queued=built)
-    analyses = {key: (analysed or {}).get(content) or analyse(content) for key, content, _ in fresh.values()}
-    _add_words(tx, space["key"], texts_before, analyses)
-    if built and texts_before // upkeep.QUEUE_TEXTS < space["texts_ever"] // upkeep.QUEUE_TEXTS:
+    if fresh:
+        add_new(tx, store_key, fresh.values(), analysed)
+
+
+def add_new(
+    tx: Transaction, store_key: int, fresh: Collection[Entry], analysed: Mapping[str, Analysis] | None = None
+) -> None:
+    """As `add`, for distinct texts that are sure not to be indexed."""
+    analyses = {key: (analysed or {}).get(content) or analyse(content) for key, content, _ in fresh}
+    vectors = [vector for _, _, its in fresh for vector in its]
+    space = open_space(tx, store_key, analyses.values(), vectors)
+    built = space["index_state"] == "built"
+    tx.run(
+        SQL["add"],
+        space_key=space["key"],
+        texts_ever=space["texts_ever"],
+        queued=built,
+        vectors=halfvec.array_of(vectors, space["halfvec_oid"]),
+        **_window_columns(fresh),
+        **_text_columns(analyses),
+        **_posting_columns(analyses),
+    )
+    if built and (space["texts_ever"] - len(fresh)) // upkeep.QUEUE_TEXTS < space["texts_ever"] // upkeep.QUEUE_TEXTS:
         upkeep.extend_unless_loading(tx, store_key, space["key"], space["texts_ever"])
-    if space["index_state"] == "none" and space["vector_count"] + len(fresh) >= upkeep.VECTORS_WORTH_AN_INDEX:
+    if space["index_state"] == "none" and space["vector_count"] >= upkeep.VECTORS_WORTH_AN_INDEX:
         upkeep.index_unless_loading(tx, store_key, space["key"])
 
 
 def remove(tx: Transaction, store_key: int, text_keys: Collection[int]) -> None:
     """Forget texts that no valid memory holds any more, passing over those not indexed."""
-    gone: dict[tuple[int, int, int], set[int]] = defaultdict(set)
-    for text in tx.rows(SQL["remove_texts"], store_key=store_key, text_keys=arrays.of(text_keys)):
-        for term in postings.unpack(text["terms"]):
-            gone[text["space_key"], term, text["block"]].add(text["text_key"])
-    if not gone:
+    texts = tx.rows(SQL["remove_texts"], store_key=store_key, text_keys=arrays.of(text_keys))
+    places = {(text["space_key"], term, text["added_at"]) for text in texts for term in postings.unpack(text["terms"])}
+    if not places:
         return
-    spaces, terms, blocks = map(list, zip(*gone, strict=True))
-    rows = tx.rows(SQL["read_postings"], spaces=spaces, terms=terms, blocks=blocks)
-    kept = [postings.without(row["entries"], keys) for row, keys in zip(rows, gone.values(), strict=True)]
-    tx.run(SQL["rewrite_postings"], spaces=spaces, terms=terms, blocks=blocks, entries=kept)
+    spaces, terms, added_ats = map(list, zip(*places, strict=True))
+    rows = tx.rows(SQL["read_postings"], spaces=spaces, terms=terms, added_ats=added_ats)
+    gone = {text["text_key"] for text in texts}
+    tx.run(
+        SQL["rewrite_postings"],
+        spaces=[row["space_key"] for row in rows],
+        terms=[row["term"] for row in rows],
+        up_tos=[row["up_to"] for row in rows],
+        entries=[postings.without(row["entries"], gone) for row in rows],
+    )
 
 
 def vectors_of(tx: Transaction, text_keys: Collection[int]) -> dict[int, list[Vector]]:
@@ -80,43 +99,52 @@ def drop_store(tx: Transaction, store_key: int) -> None:
             upkeep.drop_index(tx, store_key, space["key"])
 
 
-def open_space(tx: Transaction, store_key: int, new_texts: int) -> Row:
-    """The store's space for the active embedder, made if need be, with `new_texts` counted in."""
+def open_space(
+    tx: Transaction, store_key: int, texts: Collection[Analysis] = (), vectors: Sequence[Vector] = ()
+) -> Row:
+    """The store's space for the active embedder, made if need be, with new texts and their vectors counted in."""
     embedder = embedding.current()
     return tx.one(
-        SQL["open_space"], store_key=store_key, embedder=embedder.name, dimensions=embedder.dimensions, count=new_texts
+        SQL["count_in"],
+        store_key=store_key,
+        embedder=embedder.name,
+        dimensions=embedder.dimensions,
+        texts=len(texts),
+        terms=sum(text.length for text in texts),
+        vectors=len(vectors),
+        vector_sum=halfvec.sum_of(vectors, embedder.dimensions),
     )
 
 
-def _add_vectors(tx: Transaction, space_key: int, entries: Collection[Entry], *, queued: bool) -> None:
-    with tx.connection.cursor().copy(SQL["copy_vectors"]) as copy:
-        copy.set_types(["int8", "int8", "int2", "int2", "bool", "bytea"])
-        for text_key, _, vectors in entries:
-            for part, vector in enumerate(vectors):
-                copy.write_row((text_key, space_key, part, len(vectors), queued, halfvec.to_binary(vector)))
+def _window_columns(entries: Collection[Entry]) -> dict[str, str]:
+    return {
+        "window_keys": arrays.of(key for key, _, vectors in entries for _ in vectors),
+        "window_parts": arrays.of(part for _, _, vectors in entries for part in range(len(vectors))),
+        "window_counts": arrays.of(len(vectors) for _, _, vectors in entries for _ in vectors),
+    }
 
 
-def _add_words(tx: Transaction, space_key: int, texts_before: int, analyses: Mapping[int, Analysis]) -> None:
-    """Write the texts' rows and postings, and bring the space's sums up to date."""
-    lists: dict[tuple[int, int], list[int]] = defaultdict(list)
-    rows = []
-    for position, (text_key, (counts, length, speaker, asking)) in enumerate(analyses.items(), texts_before):
-        block = position // postings.BLOCK_TEXTS
+def _text_columns(analyses: Mapping[int, Analysis]) -> dict[str, str | Binary]:
+    counts, lengths, speakers, asks = zip(*analyses.values(), strict=True)
+    return {
+        "text_keys": arrays.of(analyses),
+        "term_counts": arrays.of(lengths),
+        "speakers": arrays.of(speakers),
+        "text_terms": arrays.of_binary([postings.pack(each) for each in counts]),
+        "asks": arrays.of(asks),
+    }
+
+
+def _posting_columns(analyses: Mapping[int, Analysis]) -> dict[str, str | Binary | int]:
+    lists: dict[int, list[int]] = defaultdict(list)
+    for text_key, (counts, length, _, _) in analyses.items():
         once = postings.entry(text_key, 1, length)
         for term, count in counts.items():
-            lists[term, block].append(once if count == 1 else postings.entry(text_key, count, length))
-        rows.append((text_key, block, length, speaker, postings.pack(list(counts)), asking))
-    text_keys, text_blocks, term_counts, speakers, text_terms, asks = zip(*rows, strict=True)
-    tx.run(
-        SQL["add_words"],
-        space_key=space_key,
-        text_keys=arrays.of(text_keys),
-        text_blocks=arrays.of(text_blocks),
-        term_counts=arrays.of(term_counts),
-        speakers=arrays.of(speakers),
-        text_terms=list(text_terms),
-        asks=arrays.of(asks),
-        terms=arrays.of(term for term, _ in lists),
-        blocks=arrays.of(block for _, block in lists),
-        entries=[postings.pack(entries) for entries in lists.values()],
-    )
+            lists[term].append(once if count == 1 else postings.entry(text_key, count, length))
+    terms = sorted(lists)  # the order of their index
+    return {
+        "terms": arrays.of(terms),
+        "entries": arrays.of_binary([postings.pack(lists[term]) for term in terms]),
+        "still_filling": postings.STILL_FILLING,
+        "full_bytes": postings.FULL_ROW_BYTES,
+    }

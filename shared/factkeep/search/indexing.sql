@@ -3,51 +3,44 @@
 -- name: indexed
 SELECT text_key FROM search_texts WHERE text_key = ANY(%(text_keys)s::bigint[]);
 
--- name: open_space
-INSERT INTO search_spaces AS s (store_key, embedder, dimensions, texts_ever, text_count, vector_sum, index_state)
-VALUES (
-    %(store_key)s, %(embedder)s, %(dimensions)s, %(count)s, %(count)s,
-    array_fill(0, ARRAY[%(dimensions)s::integer])::vector,
+-- name: count_in
+INSERT INTO search_spaces AS s (
+    store_key, embedder, dimensions, texts_ever, text_count, term_count, vector_count, vector_sum, index_state
+) VALUES (
+    %(store_key)s, %(embedder)s, %(dimensions)s, %(texts)s::bigint, %(texts)s::bigint, %(terms)s, %(vectors)s,
+    %(vector_sum)s::vector,
     -- A store's owner who cleared its index has not changed their mind with the embedder.
     coalesce((SELECT 'cleared' FROM search_spaces WHERE store_key = %(store_key)s AND index_state = 'cleared' LIMIT 1), 'none')
 )
-ON CONFLICT (store_key, embedder, dimensions)
-DO UPDATE SET texts_ever = s.texts_ever + excluded.texts_ever, text_count = s.text_count + excluded.text_count
-RETURNING key, texts_ever, vector_count, index_state;
+ON CONFLICT (store_key, embedder, dimensions) DO UPDATE
+SET texts_ever = s.texts_ever + excluded.texts_ever, text_count = s.text_count + excluded.text_count,
+    term_count = s.term_count + excluded.term_count, vector_count = s.vector_count + excluded.vector_count,
+    vector_sum = s.vector_sum + excluded.vector_sum
+RETURNING key, texts_ever, vector_count, index_state, 'halfvec'::regtype::oid AS halfvec_oid;
 
--- name: copy_vectors
-COPY search_vectors (text_key, space_key, part, parts, queued, embedding) FROM STDIN (FORMAT binary);
-
--- name: add_words
-WITH texts AS (
-    INSERT INTO search_texts (space_key, text_key, block, term_count, speaker, terms, asks)
-    SELECT %(space_key)s, *
-    FROM unnest(
-        %(text_keys)s::bigint[], %(text_blocks)s::integer[], %(term_counts)s::integer[], %(speakers)s::bigint[],
-        %(text_terms)b::bytea[], %(asks)s::boolean[]
-    )
-    RETURNING term_count
-), postings AS (
-    INSERT INTO search_postings AS p (space_key, term, block, entries)
-    SELECT %(space_key)s, term, block, entries
-    FROM unnest(%(terms)s::bigint[], %(blocks)s::integer[], %(entries)b::bytea[]) AS new (term, block, entries)
-    ORDER BY term, block
-    ON CONFLICT (space_key, term, block) DO UPDATE SET entries = p.entries || excluded.entries
+-- name: add
+WITH vectors AS (
+    INSERT INTO search_vectors (space_key, queued, text_key, part, parts, embedding)
+    SELECT %(space_key)s::bigint, %(queued)s, unnest(%(window_keys)s::bigint[]), unnest(%(window_parts)s::smallint[]),
+           unnest(%(window_counts)s::smallint[]), unnest(%(vectors)s::halfvec[])
+), texts AS (
+    INSERT INTO search_texts (space_key, added_at, text_key, term_count, speaker, terms, asks)
+    SELECT %(space_key)s::bigint, %(texts_ever)s::bigint, unnest(%(text_keys)s::bigint[]),
+           unnest(%(term_counts)s::integer[]), unnest(%(speakers)s::bigint[]), unnest(%(text_terms)s::bytea[]),
+           unnest(%(asks)s::boolean[])
 )
-UPDATE search_spaces s
-SET term_count = term_count + (SELECT sum(term_count) FROM texts),
-    vector_count = vector_count + added.count,
-    vector_sum = coalesce(vector_sum + added.sum, vector_sum)
-FROM (
-    SELECT count(*), sum(embedding::vector) FROM search_vectors WHERE text_key = ANY(%(text_keys)s::bigint[])
-) added
-WHERE s.key = %(space_key)s;
+INSERT INTO search_postings AS p (space_key, up_to, term, entries)
+SELECT %(space_key)s::bigint, %(still_filling)s, unnest(%(terms)s::bigint[]), unnest(%(entries)s::bytea[])
+ON CONFLICT (space_key, term, up_to) DO UPDATE
+SET entries = p.entries || excluded.entries,
+    up_to = CASE WHEN length(p.entries) + length(excluded.entries) < %(full_bytes)s THEN p.up_to
+                 ELSE %(texts_ever)s::bigint END;
 
 -- name: remove_texts
 WITH texts AS (
     DELETE FROM search_texts
     WHERE text_key = ANY(%(text_keys)s::bigint[])
-    RETURNING text_key, space_key, block, term_count, terms
+    RETURNING text_key, space_key, added_at, term_count, terms
 ), vectors AS (
     DELETE FROM search_vectors WHERE text_key = ANY(%(text_keys)s::bigint[]) RETURNING space_key, embedding
 ), counted AS (
@@ -62,34 +55,33 @@ WITH texts AS (
     LEFT JOIN (SELECT space_key, count(*), sum(embedding::vector) FROM vectors GROUP BY 1) v USING (space_key)
     WHERE s.store_key = %(store_key)s AND s.key = t.space_key
 )
-SELECT text_key, space_key, block, terms FROM texts;
+SELECT text_key, space_key, added_at, terms FROM texts;
 
 -- name: read_postings
-SELECT (
-    SELECT entries FROM search_postings p WHERE (p.space_key, p.term, p.block) = (w.space_key, w.term, w.block)
-)
-FROM unnest(%(spaces)b::bigint[], %(terms)b::bigint[], %(blocks)b::integer[])
-    WITH ORDINALITY AS w (space_key, term, block, position)
-ORDER BY position;
+SELECT DISTINCT ON (space_key, term, up_to) p.*
+FROM unnest(%(spaces)b::bigint[], %(terms)b::bigint[], %(added_ats)b::bigint[]) AS w (space, wanted, added_at), LATERAL (
+    SELECT * FROM search_postings WHERE space_key = w.space AND term = w.wanted AND up_to >= w.added_at
+    ORDER BY up_to LIMIT 1
+) p;
 
 -- name: rewrite_postings
 WITH new AS (
     SELECT *
-    FROM unnest(%(spaces)b::bigint[], %(terms)b::bigint[], %(blocks)b::integer[], %(entries)b::bytea[])
-        AS new (space_key, term, block, entries)
+    FROM unnest(%(spaces)b::bigint[], %(terms)b::bigint[], %(up_tos)b::bigint[], %(entries)b::bytea[])
+        AS new (space_key, term, up_to, entries)
 ), emptied AS (
     DELETE FROM search_postings
     WHERE ctid = ANY(ARRAY(
         SELECT (
             SELECT ctid FROM search_postings p
-            WHERE (p.space_key, p.term, p.block) = (new.space_key, new.term, new.block)
+            WHERE (p.space_key, p.term, p.up_to) = (new.space_key, new.term, new.up_to)
         )
         FROM new WHERE entries = ''
     ))
 )
-INSERT INTO search_postings (space_key, term, block, entries)
+INSERT INTO search_postings (space_key, term, up_to, entries)
 SELECT * FROM new WHERE entries <> ''
-ON CONFLICT (space_key, term, block) DO UPDATE SET entries = excluded.entries;
+ON CONFLICT (space_key, term, up_to) DO UPDATE SET entries = excluded.entries;
 
 -- name: vectors_of
 -- Rounding to float16 shortened or stretched each vector a little.

@@ -29,9 +29,11 @@ def search(caller: Caller, request: KnowledgeSearch) -> Results:
             results = [_result(row, stores) for row in rows]
         else:
             half_life = max(request.recency_half_life_days, 0)
-            options = retrieval.Options(request.limit, request.min_similarity, request.rrf_k, half_life)
+            options = retrieval.Options(
+                request.limit, request.min_similarity, request.rrf_k, half_life, explain=request.explain
+            )
             hits, degraded = retrieval.search(tx, within, query, options)
-            results = [_result(hit.memory, stores, **_ranking(hit, request.explain)) for hit in hits]
+            results = [_result(hit.memory, stores, **_ranking(hit)) for hit in hits]
     results, truncated = pages.fit(results)
     return Results(results=results, degraded=degraded, truncated=truncated or None)
 
@@ -45,13 +47,8 @@ def _wants_memories(request: KnowledgeSearch) -> bool:
     return selects_memories and request.include_memories
 
 
-def _ranking(hit: retrieval.Hit, explain: bool) -> dict[str, Any]:
-    return {
-        "score": hit.score,
-        "signals": hit.ranks,
-        "similarity_score": hit.explanation.similarity,
-        "explain": hit.explanation if explain else None,
-    }
+def _ranking(hit: retrieval.Hit) -> dict[str, Any]:
+    return {"score": hit.score, "signals": hit.ranks, "similarity_score": hit.similarity, "explain": hit.explanation}
 
 
 def _result(memory: Row, stores: dict[int, Store], **ranking: Any) -> Result:

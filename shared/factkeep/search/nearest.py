@@ -14,7 +14,7 @@ from factkeep.search.scope import Scope
 # Long texts come up by one window and may then fall behind as a whole.
 _SPARE_CANDIDATES = 4
 # A near-duplicate lies right beside its twin, which a narrower walk than search's finds.
-_GRAPH_BREADTH = 64
+_GRAPH_BREADTH = 40
 _MOST_TERMS = 64  # taken evenly from a longer text
 
 

@@ -8,13 +8,16 @@ from psycopg import sql
 from psycopg.rows import tuple_row
 
 from factkeep import embedding
-from factkeep.database import Transaction, load_queries
+from factkeep.database import Binary, Transaction, load_queries
 from factkeep.search import arrays, halfvec, ranking
 from factkeep.search.ranking import Floats, Numbers
 from factkeep.search.scope import Scope
 from factkeep.search.spaces import Space
 
 SQL = load_queries(__file__)
+
+# Several times faster than numpy's own conversion.
+_VALUE_OF_HALF = np.arange(1 << 16, dtype=np.uint16).view(np.float16).astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Members:
 
 
 def read(
-    tx: Transaction, scope: Scope, active: Collection[Space], seeds: Set[int], leading: Set[int], vector: str | None
+    tx: Transaction, scope: Scope, active: Collection[Space], seeds: Set[int], leading: Set[int], vector: Binary | None
 ) -> Members | None:
     """The seeds, if any, and the neighbours of the leading ones. A long text brings its window nearest to `vector`."""
     parameters = {"leading": arrays.of(leading), "others": arrays.of(seeds - leading), "vector": vector}
@@ -38,7 +41,7 @@ def read(
         return None
     *columns, packed = zip(*rows, strict=True)
     keys, previous_keys, text_keys, threads, importances, ages, speakers, asks = map(np.array, columns)
-    follows = previous_keys == np.roll(keys, 1)
+    follows = np.concatenate([[False], previous_keys[1:] == keys[:-1]])
     return Members(keys, text_keys, ages, ranking.Pool(threads, follows, _matrix(packed), importances, speakers, asks))
 
 
@@ -52,5 +55,5 @@ def background(active: Collection[Space]) -> ranking.Background:
 
 def _matrix(packed: Collection[bytes | None]) -> Floats:
     absent = bytes(halfvec.HEADER_BYTES + 2 * embedding.current().dimensions)
-    halves = np.frombuffer(b"".join(each or absent for each in packed), ">f2").reshape(len(packed), -1)
-    return halves[:, halfvec.HEADER_BYTES // 2 :].astype(np.float32)
+    halves = np.frombuffer(b"".join([each or absent for each in packed]), ">u2").reshape(len(packed), -1)
+    return _VALUE_OF_HALF.take(halves[:, halfvec.HEADER_BYTES // 2 :])

@@ -24,9 +24,13 @@ WITH runs AS (
 SELECT m.key, coalesce(m.previous_key, 0), m.text_key, m.thread, m.importance,
        date_part('epoch', now() - m.updated_at) / 86400, t.speaker, t.asks,
        (
-           SELECT halfvec_send(embedding) FROM search_vectors
-           WHERE text_key = m.text_key AND space_key + 0 = ANY(%(space_keys)s::bigint[])
-           ORDER BY embedding <#> %(vector)s::halfvec, part LIMIT 1
+           -- Even one row is slow to sort, and nearly every text has one window.
+           SELECT halfvec_send(CASE WHEN parts = 1 THEN embedding ELSE (
+               SELECT embedding FROM search_vectors WHERE text_key = m.text_key
+               ORDER BY embedding <#> %(vector)s::halfvec, part LIMIT 1
+           ) END)
+           FROM search_vectors
+           WHERE text_key = m.text_key AND part = 0 AND space_key + 0 = ANY(%(space_keys)s::bigint[])
        )
 FROM members m, LATERAL (SELECT speaker, asks FROM search_texts WHERE text_key = m.text_key OFFSET 0) t
 ORDER BY m.thread, m.key;

@@ -4,9 +4,10 @@ An entry carries all that BM25 asks about its text, so scoring reads no other ta
 """
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Collection
 
-BLOCK_TEXTS = 512
+FULL_ROW_BYTES = 2048  # a write rewrites one row of each of its terms
+STILL_FILLING = 2**63 - 1
 LENGTH_BITS, COUNT_BITS = 16, 4
 KEY_SHIFT = LENGTH_BITS + COUNT_BITS
 MOST_LENGTH, MOST_COUNT = (1 << LENGTH_BITS) - 1, (1 << COUNT_BITS) - 1
@@ -16,7 +17,7 @@ def entry(text_key: int, count: int, length: int) -> int:
     return text_key << KEY_SHIFT | min(count, MOST_COUNT) << LENGTH_BITS | min(length, MOST_LENGTH)
 
 
-def pack(numbers: Sequence[int]) -> bytes:
+def pack(numbers: Collection[int]) -> bytes:
     return struct.pack(f"<{len(numbers)}q", *numbers)
 
 

@@ -1,6 +1,7 @@
 """The score of each memory in a pool. Pure arithmetic; docs/search.md explains each part."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,6 +44,15 @@ class Pool:
     importances: Floats
     speakers: Numbers
     asks: Flags
+
+    @cached_property
+    def readable(self) -> Flags:
+        has_length: Flags = np.vecdot(self.vectors, self.vectors) > 0
+        return has_length
+
+    @cached_property
+    def starts_thread(self) -> Flags:
+        return np.concatenate([[True], self.threads[1:] != self.threads[:-1]])
 
 
 @dataclass(frozen=True)
@@ -88,20 +98,19 @@ def _meaning(pool: Pool, question: Question, background: Background, weights: We
         cosines = np.maximum(pool.vectors @ (query / np.linalg.norm(query)), 0)
     # A memory that the model cannot read must not lose to all that it can: its share of the query's words stands in.
     share = question.rarities @ (question.term_weights > 0) / (question.rarities.sum() or 1)
-    unread = ~pool.vectors.any(axis=1) | (question.vector is None)
+    unread = ~pool.readable | (question.vector is None)
     return np.where(unread, share * max(cosines.max(), _GOOD_COSINE), cosines)
 
 
 def _coherence(pool: Pool, background: Background) -> Floats:
     """From 0 to 1: how far each memory's thread is a running text rather than a heap of facts under one label."""
-    readable = pool.vectors.any(axis=1)
-    paired = (pool.follows & readable & np.roll(readable, 1))[1:]
+    paired = pool.follows[1:] & pool.readable[1:] & pool.readable[:-1]
     if not paired.any():
         return np.zeros(len(pool.threads))
     centred = pool.vectors - background.mean
-    lengths = np.sqrt(np.einsum("ij,ij->i", centred, centred)) + 1e-6
-    links = np.einsum("ij,ij->i", centred[1:], centred[:-1]) / (lengths[1:] * lengths[:-1]) * paired
-    thread = _numbered(pool.threads)
+    lengths = np.sqrt(np.vecdot(centred, centred)) + 1e-6
+    links = np.vecdot(centred[1:], centred[:-1]) / (lengths[1:] * lengths[:-1]) * paired
+    thread = pool.starts_thread.cumsum() - 1
     # A thread with few pairs here is taken to be like the others.
     prior = links.sum() / (paired.sum() + _FEW_PAIRS)
     means = (np.bincount(thread[1:], links) + _FEW_PAIRS * prior) / (np.bincount(thread[1:], paired) + _FEW_PAIRS)
@@ -111,25 +120,17 @@ def _coherence(pool: Pool, background: Background) -> Floats:
 
 def _context(pool: Pool, own: Floats, by_term: Floats, coherence: Floats, weights: Weights) -> Floats:
     """What a memory gains from those around it. It only closes gaps, so standing alone costs a good match nothing."""
-    run = np.cumsum(~pool.follows)
+    joined = pool.follows[1:]
+    gain = np.zeros_like(own)
+    gain[1:] = weights.reply * (joined & pool.asks[:-1]) * np.maximum(own[:-1] - own[1:], 0)
 
-    def beside(values: Floats, distance: int) -> Floats:
-        """For each memory, the value of the one written `distance` earlier."""
-        wanted = np.arange(len(run)) - distance
-        at = wanted.clip(0, len(run) - 1)
-        shifted: Floats = values[..., at] * ((at == wanted) & (run[at] == run))
-        return shifted
-
-    gain = weights.reply * beside(pool.asks.astype(float), 1) * np.maximum(beside(own, 1) - own, 0)
-
-    nearby = np.maximum.reduce([beside(by_term, distance) for distance in range(-REACH, REACH + 1) if distance])
+    nearby = by_term.copy()  # a memory's own share of a word is never more than it has already
+    for _ in range(REACH):
+        earlier, later = nearby[:, :-1] * joined, nearby[:, 1:] * joined
+        np.maximum(nearby[:, 1:], earlier, out=nearby[:, 1:])
+        np.maximum(nearby[:, :-1], later, out=nearby[:, :-1])
     gain += coherence * np.maximum(weights.nearby_words * nearby - by_term, 0).sum(axis=0)
 
-    thread = _numbered(pool.threads)
-    best = np.maximum.reduceat(own + gain, np.flatnonzero(np.diff(thread, prepend=-1)))[thread]
+    best = np.maximum.reduceat(own + gain, pool.starts_thread.nonzero()[0])[pool.starts_thread.cumsum() - 1]
     context: Floats = gain + weights.thread * coherence * (best - own - gain)
     return context
-
-
-def _numbered(threads: Numbers) -> Numbers:
-    return np.concatenate([[0], np.cumsum(threads[1:] != threads[:-1])])

@@ -1,7 +1,6 @@
 """One search, for both APIs: gather candidates by vector and by keyword, score them exactly, return the best."""
 
 import math
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -26,15 +25,13 @@ _LEAST_CANDIDATES = 20
 _GRAPH_BREADTH = 128
 _EMBEDDING_SECONDS = 10
 
-_embedding_threads = ThreadPoolExecutor(64, thread_name_prefix="embed-query")
-
 
 class Query:
     """A query's text. It is embedded in the background while the database looks up the store and the words."""
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self._windows: Future[list[Vector]] = _embedding_threads.submit(embedding.current().embed, text)
+        self._windows = embedding.in_background(text)
 
     def vector(self) -> tuple[Vector | None, str | None]:
         """None if the model cannot read the text or has failed, and in that case a sentence that says so."""
@@ -56,6 +53,7 @@ class Options:
     rrf_k: int | None = None  # score by the two lists' ranks alone
     half_life_days: float | None = None
     fill: bool = False  # when too few memories match at all, add the most important of the others
+    explain: bool = False
 
 
 @dataclass(frozen=True)
@@ -63,7 +61,8 @@ class Hit:
     memory: Row
     score: float
     ranks: dict[str, int]  # its place in the "vector" and "lexical" lists, where it has one
-    explanation: Explanation
+    similarity: float | None
+    explanation: Explanation | None
 
 
 class Found(NamedTuple):
@@ -88,7 +87,7 @@ def search(tx: Transaction, scope: Scope, query: Query, options: Options) -> Fou
 
     active = [space for space in finder.spaces if space.active]
     leading = {each.memory_key for found in (near, lexical) for each in found[: 0 if options.rrf_k else wanted // 2]}
-    members = pool.read(tx, scope, active, seeds, leading, halfvec.to_text(vector) if vector else None)
+    members = pool.read(tx, scope, active, seeds, leading, halfvec.of(vector) if vector else None)
     if members is None:
         return Found([], failure or outdated)
     scored = _Scored(members, matches, vector, pool.background(active), ranks, options)
@@ -119,7 +118,7 @@ class _Scored:
         self._cosines: Floats = np.full(len(self._keys), np.nan)
         point = np.frombuffer(vector, "<f4") if vector else None
         if point is not None:
-            self._cosines = np.where(members.pool.vectors.any(axis=1), members.pool.vectors @ point, np.nan).clip(-1, 1)
+            self._cosines = np.where(members.pool.readable, members.pool.vectors @ point, np.nan).clip(-1, 1)
         if options.rrf_k:
             self._parts = {"vector": self._fused("vector"), "keywords": self._fused("lexical")}
         else:
@@ -144,15 +143,19 @@ class _Scored:
 
     def hit(self, at: int, memory: Row) -> Hit:
         cosine = float(self._cosines[at])
+        similarity = None if math.isnan(cosine) else round(cosine, 4)
+        ranks = {name: ranks[memory["key"]] for name, ranks in self._ranks.items() if memory["key"] in ranks}
+        explanation = self._explanation(at, similarity) if self._options.explain else None
+        return Hit(memory, float(self._scores[at]), ranks, similarity, explanation)
+
+    def _explanation(self, at: int, similarity: float | None) -> Explanation:
         weights = self._term_weights[:, at].tolist()
-        explanation = Explanation(
-            similarity=None if math.isnan(cosine) else round(cosine, 4),
+        return Explanation(
+            similarity=similarity,
             bm25=round(sum(weights), 4),
             matched_terms=[word for word, weight in zip(self._words, weights, strict=True) if weight],
             parts={name: round(float(part[at]), 4) for name, part in self._parts.items()},
         )
-        ranks = {name: ranks[memory["key"]] for name, ranks in self._ranks.items() if memory["key"] in ranks}
-        return Hit(memory, float(self._scores[at]), ranks, explanation)
 
     def _fused(self, name: str) -> Floats:
         ranks, k = self._ranks[name], self._options.rrf_k or 0

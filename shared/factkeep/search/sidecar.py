@@ -12,7 +12,7 @@ from factkeep.stores import lookup
 
 def search(caller: Caller, request: SidecarSearch) -> Messages:
     query = retrieval.Query(request.query)
-    options = retrieval.Options(request.top_k, request.min_similarity, fill=True)
+    options = retrieval.Options(request.top_k, request.min_similarity, fill=True, explain=request.explain)
     with database.reading() as tx:
         store = lookup.permitted(tx, caller, Action.SEARCH, request.memory_store_id)
         found = retrieval.search(tx, scope.of_caller(caller, [store], request.identifier, request.tags), query, options)
@@ -34,5 +34,5 @@ def _messages(hits: Sequence[retrieval.Hit], request: SidecarSearch) -> Iterator
             identifier=hit.memory["identifier"],
             score=round(hit.score, 4),
             created_at=hit.memory["created_at"],
-            explain=hit.explanation if request.explain else None,
+            explain=hit.explanation,
         )

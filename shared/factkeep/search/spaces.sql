@@ -11,4 +11,5 @@ SELECT key, store_key, embedder, dimensions, texts_ever, text_count, term_count,
            ) counted
        ) AS queued_count
 FROM search_spaces s
-WHERE store_key = ANY(%(store_keys)s::bigint[]);
+-- The subquery hides how many stores there are, or Postgres would plan for that number on every call.
+WHERE store_key = ANY((SELECT %(store_keys)s::bigint[])::bigint[]);

@@ -11,7 +11,7 @@ from factkeep.files.interface import FileInfo, Files
 from factkeep.swap import lines, reading
 from factkeep.swap.records import Entry
 
-LINES = 2048  # a whole number of the keyword index's blocks
+LINES = 2048
 BYTES = 8 * limits.MIB
 # Embedding takes about 0.1 ms a token, and a remote embedder as long for each call as for a hundred tokens.
 TOKENS_TO_EMBED = 250_000

@@ -26,7 +26,7 @@ def entries(server):
 @settings(max_examples=40)
 @given(steps=Steps)
 def test_any_order_of_adding_and_removing(api, entries, monkeypatch, steps):
-    monkeypatch.setattr(postings, "BLOCK_TEXTS", 3)
+    monkeypatch.setattr(postings, "FULL_ROW_BYTES", 16)
     with database.transaction() as tx:
         store_key = lookup.by_id(tx, api.store_id).key
         held = set()

@@ -141,6 +141,20 @@ def test_filters_of_any_width_get_the_exact_results(api, scripted, every):
         assert len(set(contents(api.search("tea", top_k=10, **narrowing))) & set(texts)) == 10
 
 
+def test_a_filter_that_was_broad_a_moment_ago_gets_full_results(api, scripted):
+    stock(api.store_id, labels=lambda at: {"tags": {"shelf": "top"}})
+    rebuild(api)
+    api.search("query", tags={"shelf": "top"})
+    kept = {f"tea {number}" for number in range(10)}
+    tables.sql(
+        """UPDATE memories SET tags = NULL WHERE store_key = (SELECT key FROM stores WHERE id = %(id)s)
+           AND (SELECT content FROM texts WHERE key = text_key) <> ALL(%(kept)s)""",
+        id=api.store_id,
+        kept=list(kept),
+    )
+    assert set(contents(api.search("query", top_k=10, tags={"shelf": "top"}))) == kept
+
+
 def test_a_small_store_beside_a_large_one_is_found_in_full_even_among_dead_rows(api, scripted):
     small = api.new_store()
     stock(api.store_id)

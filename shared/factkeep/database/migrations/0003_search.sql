@@ -9,7 +9,7 @@ CREATE TABLE search_spaces (
     store_key bigint NOT NULL REFERENCES stores,
     embedder text NOT NULL,
     dimensions integer NOT NULL,
-    texts_ever bigint NOT NULL DEFAULT 0,  -- never falls; numbers the blocks of postings
+    texts_ever bigint NOT NULL DEFAULT 0,  -- never falls
     text_count bigint NOT NULL DEFAULT 0,
     term_count bigint NOT NULL DEFAULT 0,
     vector_count bigint NOT NULL DEFAULT 0,
@@ -24,7 +24,7 @@ ALTER TABLE search_spaces ALTER vector_sum SET STORAGE PLAIN;
 CREATE TABLE search_texts (
     text_key bigint PRIMARY KEY,
     space_key bigint NOT NULL,
-    block integer NOT NULL,
+    added_at bigint NOT NULL,  -- the space's texts_ever once this text was in
     term_count integer NOT NULL,
     terms bytea NOT NULL,  -- the distinct terms' fingerprints, to find the postings again
     speaker bigint NOT NULL,  -- the fingerprint of "ana" in "Ana: hello", or 0
@@ -32,14 +32,16 @@ CREATE TABLE search_texts (
 );
 CREATE INDEX search_texts_by_space ON search_texts (space_key);
 
--- One row lists a term's texts among 512 consecutive ones, so a query reads hundreds of rows, not tens of thousands.
+-- A term's texts, a few hundred to a row, so a query reads dozens of rows, not tens of thousands.
 CREATE TABLE search_postings (
     space_key bigint NOT NULL,
     term bigint NOT NULL,
-    block integer NOT NULL,
+    -- A text is in the term's first row whose up_to is at least its added_at. The row still filling has the largest bigint.
+    up_to bigint NOT NULL,
     entries bytea NOT NULL,  -- see search/postings.py
-    PRIMARY KEY (space_key, term, block)
-) WITH (fillfactor = 80, toast_tuple_target = 8160);
+    PRIMARY KEY (space_key, term, up_to)
+) WITH (fillfactor = 50, toast_tuple_target = 8160);
+ALTER TABLE search_postings ALTER entries SET STORAGE EXTERNAL;
 
 -- One row per window of a text. A large space gets a partial HNSW index of its own; see search/index_job.sql.
 CREATE TABLE search_vectors (
