@@ -15,6 +15,7 @@ Row = dict[str, Any]
 Query = sql.SQL | sql.Composed
 
 _STREAMED_ROWS = 200
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def load_queries(module_file: str) -> dict[str, sql.SQL]:
@@ -26,7 +27,7 @@ def load_queries(module_file: str) -> dict[str, sql.SQL]:
 
 def as_json(value: Any) -> str | None:
     """A parameter for a json or jsonb column. None stays SQL's NULL rather than becoming JSON's null."""
-    return None if value is None else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return None if value is None else _encode(value)
 
 
 class Binary(bytes):

@@ -3,12 +3,17 @@
 import array
 import struct
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from factkeep.database import Binary
 from factkeep.embedding import Vector
-from factkeep.search import arrays
 
 HEADER_BYTES = 4
+
+
+class Batch(NamedTuple):
+    halfvecs: list[bytes]
+    total: Binary  # a `vector`, summed after rounding, so that removing them takes the same away
 
 
 def of(vector: Vector) -> Binary:
@@ -17,18 +22,15 @@ def of(vector: Vector) -> Binary:
     return Binary(_header(len(vector) // 4) + np.frombuffer(vector, "<f4").astype(">f2").tobytes())
 
 
-def array_of(vectors: Sequence[Vector], halfvec_oid: int) -> Binary:
-    return arrays.of_binary([of(vector) for vector in vectors], halfvec_oid)
-
-
-def sum_of(vectors: Sequence[Vector], dimensions: int) -> Binary:
-    """As a `vector`, and rounded as they will be stored, so that removing them takes the same away."""
+def batch(vectors: Sequence[Vector], dimensions: int) -> Batch:
+    header = _header(dimensions)
     if not vectors:
-        return Binary(_header(dimensions) + bytes(4 * dimensions))
+        return Batch([], Binary(header + bytes(4 * dimensions)))
     import numpy as np
 
     halves = np.frombuffer(b"".join(vectors), "<f4").astype(np.float16).reshape(-1, dimensions)
-    return Binary(_header(dimensions) + halves.sum(axis=0, dtype=np.float32).astype(">f4").tobytes())
+    total = halves.sum(axis=0, dtype=np.float32).astype(">f4")
+    return Batch([header + row.tobytes() for row in halves.astype(">f2")], Binary(header + total.tobytes()))
 
 
 def from_vector_send(data: bytes) -> Vector:

@@ -23,9 +23,9 @@ class Analysis(NamedTuple):
 
 
 def analyse(content: str) -> Analysis:
-    terms, name = words.terms(content), words.speaker(content)
+    terms, name = words.fingerprints(content), words.speaker(content)
     speaker = words.fingerprint(name) if name else 0
-    return Analysis(Counter(map(words.fingerprint, terms)), len(terms), speaker, words.asks(content))
+    return Analysis(Counter(terms), len(terms), speaker, words.asks(content))
 
 
 def add(
@@ -44,15 +44,15 @@ def add_new(
 ) -> None:
     """As `add`, for distinct texts that are sure not to be indexed."""
     analyses = {key: (analysed or {}).get(content) or analyse(content) for key, content, _ in fresh}
-    vectors = [vector for _, _, its in fresh for vector in its]
-    space = open_space(tx, store_key, analyses.values(), vectors)
+    vectors = halfvec.batch([vector for _, _, its in fresh for vector in its], embedding.current().dimensions)
+    space = _count_in(tx, store_key, analyses.values(), vectors)
     built = space["index_state"] == "built"
     tx.run(
         SQL["add"],
         space_key=space["key"],
         texts_ever=space["texts_ever"],
         queued=built,
-        vectors=halfvec.array_of(vectors, space["halfvec_oid"]),
+        vectors=arrays.of_binary(vectors.halfvecs, space["halfvec_oid"]),
         **_window_columns(fresh),
         **_text_columns(analyses),
         **_posting_columns(analyses),
@@ -99,10 +99,12 @@ def drop_store(tx: Transaction, store_key: int) -> None:
             upkeep.drop_index(tx, store_key, space["key"])
 
 
-def open_space(
-    tx: Transaction, store_key: int, texts: Collection[Analysis] = (), vectors: Sequence[Vector] = ()
-) -> Row:
-    """The store's space for the active embedder, made if need be, with new texts and their vectors counted in."""
+def open_space(tx: Transaction, store_key: int) -> int:
+    """The key of the store's space for the active embedder, made if need be."""
+    return int(_count_in(tx, store_key, [], halfvec.batch([], embedding.current().dimensions))["key"])
+
+
+def _count_in(tx: Transaction, store_key: int, texts: Collection[Analysis], vectors: halfvec.Batch) -> Row:
     embedder = embedding.current()
     return tx.one(
         SQL["count_in"],
@@ -111,8 +113,8 @@ def open_space(
         dimensions=embedder.dimensions,
         texts=len(texts),
         terms=sum(text.length for text in texts),
-        vectors=len(vectors),
-        vector_sum=halfvec.sum_of(vectors, embedder.dimensions),
+        vectors=len(vectors.halfvecs),
+        vector_sum=vectors.total,
     )
 
 
@@ -136,15 +138,15 @@ def _text_columns(analyses: Mapping[int, Analysis]) -> dict[str, str | Binary]:
 
 
 def _posting_columns(analyses: Mapping[int, Analysis]) -> dict[str, str | Binary | int]:
-    lists: dict[int, list[int]] = defaultdict(list)
+    lists: dict[int, list[bytes]] = defaultdict(list)
     for text_key, (counts, length, _, _) in analyses.items():
-        once = postings.entry(text_key, 1, length)
+        once = postings.pack([postings.entry(text_key, 1, length)])
         for term, count in counts.items():
-            lists[term].append(once if count == 1 else postings.entry(text_key, count, length))
+            lists[term].append(once if count == 1 else postings.pack([postings.entry(text_key, count, length)]))
     terms = sorted(lists)  # the order of their index
     return {
         "terms": arrays.of(terms),
-        "entries": arrays.of_binary([postings.pack(lists[term]) for term in terms]),
+        "entries": arrays.of_binary([b"".join(lists[term]) for term in terms]),
         "still_filling": postings.STILL_FILLING,
         "full_bytes": postings.FULL_ROW_BYTES,
     }

@@ -119,7 +119,7 @@ def _counts_for(tx: Transaction, caller: Caller, action: Action, store: Store) -
 
 def _open_space(tx: Transaction, store: Store) -> int:
     lookup.lock(tx, store.key)
-    return int(indexing.open_space(tx, store.key)["key"])
+    return indexing.open_space(tx, store.key)
 
 
 def _create_job(tx: Transaction, caller: Caller, store: Store, kind: str, space_key: int) -> jobs.Job:

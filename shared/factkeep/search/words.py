@@ -25,6 +25,7 @@ _TOKEN = (
     "|(?P<emoji>[\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff])"
 )
 _LONGEST_WORD = 128  # which bounds the caches below
+_LONGEST_KNOWN_PIECE = 24
 _JOINER = re.compile("[-_./:@]")
 _SPEAKER = re.compile(r"([^\W\d_][\w.'-]{0,30}(?: [^\W\d_][\w.'-]{0,30})?)(?:: |：)")
 _QUESTION_MARK = re.compile(r"\?(?![\w=&])|[？؟]")  # not the one inside a URL
@@ -36,12 +37,20 @@ _UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ":
 
 def terms(text: str) -> list[str]:
     """Every term of a memory, in order and with repeats."""
-    return [_stem(word) for word in _words(text)]
+    return [_stem(word) for word in _words(_fold(text))]
+
+
+def fingerprints(text: str) -> list[int]:
+    """Those of `terms`, several times faster: no term spans a space, and what stands between spaces recurs."""
+    found: list[int] = []
+    for piece in _fold(text).split():
+        found += _known_piece(piece) if len(piece) <= _LONGEST_KNOWN_PIECE else _piece(piece)
+    return found
 
 
 def query_terms(query: str) -> dict[str, str]:
     """The distinct terms worth looking up, each with the query's word for it."""
-    words = list(_words(query))
+    words = list(_words(_fold(query)))
     # In capitals among lower-case words, "IT", "US" and "WHO" are names.
     acronyms = set() if query.isupper() else {word.lower() for word in re.findall(r"\b[A-Z]{2,}\b", query)}
     telling = [word for word in words if word not in FUNCTION_WORDS or word in acronyms]
@@ -64,8 +73,15 @@ def fingerprint(term: str) -> int:
     return int.from_bytes(hashlib.blake2b(term.encode(), digest_size=8).digest(), signed=True)
 
 
-def _words(text: str) -> Iterator[str]:
-    for run, word, ending, emoji in re.findall(_TOKEN, _fold(text)):
+def _piece(folded: str) -> tuple[int, ...]:
+    return tuple(fingerprint(_stem(word)) for word in _words(folded))
+
+
+_known_piece = functools.lru_cache(maxsize=50_000)(_piece)
+
+
+def _words(folded: str) -> Iterator[str]:
+    for run, word, ending, emoji in re.findall(_TOKEN, folded):
         if run:
             yield from _pairs(run)
         elif emoji:

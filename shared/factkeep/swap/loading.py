@@ -85,7 +85,7 @@ class Load:
         stored = list(zip(rows.store_memories(tx, store_key, new, text_keys), new, strict=True))
         if stored and self.state.first_key is None:
             self.state.first_key = stored[0][0]
-        without_ledger = ((key, text_keys[record.text]) for key, record in stored if not record.assertions)
+        without_ledger = [(key, text_keys[record.text]) for key, record in stored if not record.assertions]
         rows.record_created(tx, store_key, without_ledger, self._reason, self._principal)
         successors = ((key, record.superseded_by) for key, record in stored + retired if record.superseded_by)
         history.await_successors(tx, store_key, successors)

@@ -196,7 +196,10 @@ def _from_hotmem(line: dict[str, Any], now: datetime) -> Record:
     record.extras = extras or None
     vector = line.get("embedding") or line.get("embedding_b64")
     # A hash that no longer fits means that someone edited the text, and the vector is that of the old one.
-    if isinstance(vector, str) and line.get("content_hash") in (None, "", content_hash(record.identifier, record.text)):
+    stated_hash = line.get("content_hash")
+    if isinstance(vector, str) and (
+        stated_hash in (None, "") or stated_hash == content_hash(record.identifier, record.text)
+    ):
         record.embedder, record.vectors = fields.embedding_model, [vector]
     return record
 
@@ -257,7 +260,7 @@ def _metadata_and_own_key(line: dict[str, Any]) -> tuple[dict[str, Any], Any]:
 
 def _extras(line: dict[str, Any]) -> dict[str, Any]:
     line.setdefault("provenance", line.get("provenance_json"))
-    extras = {key: line[key] for key, default in EXTRAS.items() if line.get(key) not in (default, None, "[]")}
+    extras = {key: value for key, value in line.items() if key in EXTRAS and value not in (EXTRAS[key], None, "[]")}
     for key in extras.keys() & {"tags", "related_memories", "provenance"}:
         extras[key] = _unwrapped(extras[key])
     if extras:

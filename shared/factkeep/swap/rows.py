@@ -57,10 +57,11 @@ def store_memories(tx: Transaction, store_key: int, records: Sequence[Record], t
 
 
 def record_created(
-    tx: Transaction, store_key: int, memories: Iterable[tuple[int, int]], reason: str, principal: tuple[str, str]
+    tx: Transaction, store_key: int, memories: Sequence[tuple[int, int]], reason: str, principal: tuple[str, str]
 ) -> None:
     """One assertion for each memory, given as its key and its text's."""
-    rows = [(ids.new("massert"), store_key, *keys, "created", reason, *principal) for keys in memories]
+    named = zip(ids.many("massert", len(memories)), memories, strict=True)
+    rows = [(name, store_key, *keys, "created", reason, *principal) for name, keys in named]
     copy(tx, SQL["copy_assertions"], rows)
 
 
@@ -69,8 +70,8 @@ def _free_ids(tx: Transaction, records: Sequence[Record]) -> list[str]:
     if wanted:
         wanted -= {row["id"] for row in tx.rows(SQL["taken_ids"], ids=list(wanted))}
     chosen = []
-    for record in records:
-        chosen.append(record.own_id if record.own_id in wanted else ids.new("mem"))
+    for record, new_id in zip(records, ids.many("mem", len(records)), strict=True):
+        chosen.append(record.own_id if record.own_id in wanted else new_id)
         wanted.discard(chosen[-1])
     return chosen
 

@@ -93,3 +93,14 @@ def test_the_stored_form_of_a_term_never_changes():
         "1141",
     ]
     assert words.fingerprint("parser") == 6663110085686446041
+
+
+@settings(derandomize=True, max_examples=300)
+@given(
+    st.lists(
+        st.text() | st.sampled_from([" ", "\n", "\u3000", "C#", "c++", "don't", "OPS-1141", "钥匙", "\xb4", "x" * 30])
+    )
+)
+def test_a_memory_is_indexed_under_the_terms_that_a_query_would_use(pieces):
+    text = "".join(pieces)
+    assert words.fingerprints(text) == [words.fingerprint(term) for term in words.terms(text)]
