@@ -27,7 +27,7 @@ lint: | $(UV) ## Check style, types and the direction of imports
 package-check: | $(UV) ## Install a wheel and a git URL, and run each outside the checkout
 	$(RUN) pytest tests/packaging
 
-bench: | $(UV) ## Measure against the peers, for about half an hour: make bench DATA=folder (see docs/development.md)
+bench: | $(UV) ## Measure against the peers, for about 40 minutes: make bench DATA=folder (see docs/development.md)
 	@test -d "$(DATA)/locomo" || { echo "DATA must name a folder that holds locomo/*.json" >&2; exit 2; }
 	@# A benchmark that misses its goal fails the target, but not before the others have run.
 	missed=0; \

@@ -92,7 +92,7 @@ class Mem0:
 
 
 class HotMem:
-    """With its defaults, through its own FastAPI application."""
+    """With its defaults but for logging, through its own FastAPI application."""
 
     name = "HotMem"
 
@@ -101,6 +101,8 @@ class HotMem:
         from hotmem.server import create_app
 
         self._folder = tempfile.mkdtemp(dir=folder)
+        for component in ("db", "embed", "search", "server"):  # a line for every record would bury the figures
+            logging.getLogger(f"hotmem.{component}").disabled = True
         self._client = TestClient(create_app(f"{self._folder}/hotmem.sqlite")).__enter__()
 
     def _post(self, route, **fields):
