@@ -33,9 +33,9 @@ def main():
     for axes, kind in [(turns, "turns"), (facts, "facts")]:
         values = {name: figures[kind] for name, figures in recall.items()}
         bars(axes, f"Evidence recall@10, LoCoMo {kind}", values, "{:.3f}", (0, 1))
-    for axes, title, row in [(in_use, "in use", "In use: {}"), (vacuumed, "just vacuumed", "{} at 100,000")]:
+    for axes, title, row in [(in_use, "in use", "In use: {}"), (vacuumed, "vacuumed", "{} at 100,000")]:
         values = {name: speed[row.format(name)][0] for name in COLOURS if row.format(name) in speed}
-        bars(axes, f"Search p50 at 100,000, {title} (log scale)", values, "{:,.1f} ms", (1, 50_000), "log")
+        bars(axes, f"Search p50, 100,000 {title} (log)", values, "{:,.1f} ms", (1, 50_000), "log")
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "factkeep"}):
         figure.savefig(arguments.output, metadata={"Date": None, "Creator": None})
 
