@@ -2,30 +2,17 @@
 
 import functools
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from factkeep import settings
 from factkeep.embedding import bedrock, minilm
 from factkeep.embedding.vectors import Embedder, Vector, pack, similarity, unpack
 
-__all__ = [
-    "Embedder",
-    "Vector",
-    "active_name",
-    "current",
-    "embed_all",
-    "in_background",
-    "minilm",
-    "pack",
-    "similarity",
-    "unpack",
-]
+__all__ = ["Embedder", "Vector", "active_name", "current", "embed_all", "minilm", "pack", "similarity", "unpack"]
 
 # Enough to hide Bedrock's latency and to fill a few cores, too few to exhaust a default request quota at once.
 _BULK_THREADS = 4
-
-_background = ThreadPoolExecutor(64, thread_name_prefix="embed")
 
 
 def current() -> Embedder:
@@ -36,11 +23,6 @@ def current() -> Embedder:
 
 def active_name() -> str:
     return current().name
-
-
-def in_background(text: str) -> Future[list[Vector]]:
-    """Start on a request's text, so that the database can work meanwhile."""
-    return _background.submit(current().embed, text)
 
 
 def embed_all(texts: Sequence[str]) -> list[list[Vector]]:

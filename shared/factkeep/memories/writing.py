@@ -9,7 +9,7 @@ from factkeep.database import Transaction
 from factkeep.errors import NotFoundError
 from factkeep.memories import ledger, planning, records, texts
 from factkeep.memories.models import Claim, DryRun, Memory, Written
-from factkeep.memories.planning import Plan
+from factkeep.memories.planning import LazyVectors, Plan
 from factkeep.models import checked_metadata
 from factkeep.projects import quota
 from factkeep.search import indexing
@@ -38,10 +38,7 @@ def write(caller: Caller, claim: Claim, *, resolve: bool = True, restate: bool =
         store = _locked(tx, caller, store, claim)
         text = texts.store(tx, store.key, claim.content)
         plan = planning.plan(tx, caller, store, claim, vectors, resolve=resolve, is_new_text=text.is_new)
-        if plan.holder is None:
-            index = indexing.add_new if text.is_new else indexing.add
-            index(tx, store.key, [(text.key, claim.content, vectors())])
-        memory = _carry_out(tx, caller, store, claim, plan, text, restate=restate)
+        memory = _carry_out(tx, caller, store, claim, plan, text, vectors, restate=restate)
     if not caller.allows(Action.GET_MEMORY, *memory.resources(store)):
         # With low thresholds any guess matches, so a key that only writes could otherwise read the whole store.
         memory = memory.model_copy(update={name: getattr(claim, name) for name in _ECHOED_FIELDS})
@@ -57,11 +54,21 @@ def _locked(tx: Transaction, caller: Caller, store: Store, claim: Claim) -> Stor
 
 
 def _carry_out(
-    tx: Transaction, caller: Caller, store: Store, claim: Claim, plan: Plan, text: texts.Stored, *, restate: bool
+    tx: Transaction,
+    caller: Caller,
+    store: Store,
+    claim: Claim,
+    plan: Plan,
+    text: texts.Stored,
+    vectors: LazyVectors,
+    *,
+    restate: bool,
 ) -> Memory:
     if plan.holder is None:
         fields = _replacement(caller, store, claim, plan.retired) if plan.retired else claim
         memory = records.insert(tx, store, text.key, fields)
+        index = indexing.add_new if text.is_new else indexing.add
+        index(tx, store.key, [(text.key, claim.content, vectors())])
     else:
         _absorb(tx, caller, store, claim, plan, plan.holder, restate=restate)
         memory = records.by_key(tx, plan.holder.key)

@@ -54,6 +54,11 @@ class Pool:
     def starts_thread(self) -> Flags:
         return np.concatenate([[True], self.threads[1:] != self.threads[:-1]])
 
+    @cached_property
+    def thread_numbers(self) -> Numbers:
+        numbers: Numbers = self.starts_thread.cumsum() - 1
+        return numbers
+
 
 @dataclass(frozen=True)
 class Question:
@@ -110,7 +115,7 @@ def _coherence(pool: Pool, background: Background) -> Floats:
     centred = pool.vectors - background.mean
     lengths = np.sqrt(np.vecdot(centred, centred)) + 1e-6
     links = np.vecdot(centred[1:], centred[:-1]) / (lengths[1:] * lengths[:-1]) * paired
-    thread = pool.starts_thread.cumsum() - 1
+    thread = pool.thread_numbers
     # A thread with few pairs here is taken to be like the others.
     prior = links.sum() / (paired.sum() + _FEW_PAIRS)
     means = (np.bincount(thread[1:], links) + _FEW_PAIRS * prior) / (np.bincount(thread[1:], paired) + _FEW_PAIRS)
@@ -124,13 +129,13 @@ def _context(pool: Pool, own: Floats, by_term: Floats, coherence: Floats, weight
     gain = np.zeros_like(own)
     gain[1:] = weights.reply * (joined & pool.asks[:-1]) * np.maximum(own[:-1] - own[1:], 0)
 
-    nearby = by_term.copy()  # a memory's own share of a word is never more than it has already
+    nearby = by_term.copy()  # itself included, which adds nothing while `nearby_words` is at most 1
     for _ in range(REACH):
         earlier, later = nearby[:, :-1] * joined, nearby[:, 1:] * joined
         np.maximum(nearby[:, 1:], earlier, out=nearby[:, 1:])
         np.maximum(nearby[:, :-1], later, out=nearby[:, :-1])
     gain += coherence * np.maximum(weights.nearby_words * nearby - by_term, 0).sum(axis=0)
 
-    best = np.maximum.reduceat(own + gain, pool.starts_thread.nonzero()[0])[pool.starts_thread.cumsum() - 1]
+    best = np.maximum.reduceat(own + gain, pool.starts_thread.nonzero()[0])[pool.thread_numbers]
     context: Floats = gain + weights.thread * coherence * (best - own - gain)
     return context

@@ -1,6 +1,7 @@
 """One search, for both APIs: gather candidates by vector and by keyword, score them exactly, return the best."""
 
 import math
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -25,13 +26,15 @@ _LEAST_CANDIDATES = 20
 _GRAPH_BREADTH = 128
 _EMBEDDING_SECONDS = 10
 
+_embedding_threads = ThreadPoolExecutor(64, thread_name_prefix="embed-query")
+
 
 class Query:
     """A query's text. It is embedded in the background while the database looks up the store and the words."""
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self._windows = embedding.in_background(text)
+        self._windows: Future[list[Vector]] = _embedding_threads.submit(embedding.current().embed, text)
 
     def vector(self) -> tuple[Vector | None, str | None]:
         """None if the model cannot read the text or has failed, and in that case a sentence that says so."""
