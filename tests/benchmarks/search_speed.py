@@ -25,6 +25,7 @@ NARROW_TAGS = {"team": "narrow"}
 NARROW_IDENTIFIER = "narrow"
 _WARM_UP, _TURN, _BATCH = 12, 20, 5000
 _SEARCHES_IN_A_ROW = 4
+_LAST_DIGIT = 0.00011  # of a similarity, which numpy and Postgres may round differently
 
 
 def memories_of(texts, vectors):
@@ -91,6 +92,14 @@ def full(store, **filters):
     return search
 
 
+def unmirrored(handlers, call):
+    def without(each):
+        with handlers.without_mirrors():
+            call(each)
+
+    return without
+
+
 def answers(store, queries, near_duplicates):
     """Each query's top ten, and the similarity that each near-duplicate's write meets."""
     tops = [{hit["memory_id"] for hit in store.hits(query)} for query in queries]
@@ -103,14 +112,17 @@ def index_misses(handlers, store, stored, queries):
     sample = chance.sample([each["text"] for each in stored if each["identifier"] == USER], NEAR_DUPLICATES)
     repeats = [store.add(text, resolve=True, dry_run=True)["action"] == "skipped" for text in sample]
     near_duplicates = [_less_a_word(text, chance) for text in sample]
-    tops, similarities = answers(store, queries, near_duplicates)
-    handlers("DELETE /v1/vector-index", memory_store_id=store.store_id)
-    exact_tops, exact_similarities = answers(store, queries, near_duplicates)
-    shares = {
-        "The exact top ten": [len(a & b) / TOP_K for a, b in zip(tops, exact_tops, strict=True)],
-        "A write's exact repeat": repeats,
-        "A write's near-duplicate": [a == b for a, b in zip(similarities, exact_similarities, strict=True)],
-    }
+    found = {"mirror": answers(store, queries, near_duplicates)}
+    with handlers.without_mirrors():
+        found["graph"] = answers(store, queries, near_duplicates)
+        handlers("DELETE /v1/vector-index", memory_store_id=store.store_id)
+        exact_tops, exact_similarities = answers(store, queries, near_duplicates)
+    shares = {"A write's exact repeat": repeats}
+    for way, (tops, similarities) in found.items():
+        shares[f"The exact top ten, by the {way}"] = [len(a & b) / TOP_K for a, b in zip(tops, exact_tops, strict=True)]
+        shares[f"A write's near-duplicate, by the {way}"] = [
+            a is not None and abs(a - b) <= _LAST_DIGIT for a, b in zip(similarities, exact_similarities, strict=True)
+        ]
     return [[name, f"{statistics.fmean(values):.2%}"] for name, values in shares.items()]
 
 
@@ -150,7 +162,13 @@ def measure(handlers, folder, texts, vectors, queries, with_peers):
         with database.connect() as connection:
             connection.execute("VACUUM ANALYZE")  # now, rather than in the middle of someone's turn
 
+        began = time.perf_counter()
+        for query in queries[-_TURN:]:
+            large.search(query)
+        note(f"the first {_TURN} searches, which fill the mirror, took {time.perf_counter() - began:.1f} s in all")
+
         searches = {f"Factkeep at {count:,}": full(store) for count, store in stores.items()}
+        searches[f"Factkeep at {size:,}, no mirror"] = unmirrored(handlers, full(large))
         searches |= {f"mem0 at {count:,}": system.search for count, system in peers.items()}
         searches[f"{SMALL} memories, among {OTHER_STORES:,} stores"] = full(small)
         searches[f"{SMALL} of {size:,} by tag"] = full(large, tags=NARROW_TAGS)
@@ -166,14 +184,16 @@ def measure(handlers, folder, texts, vectors, queries, with_peers):
         note(f"searching among {len(unwritten):,} writes")
         figures |= timed_in_use(in_use, writes, queries, unwritten)
 
+    misses = index_misses(handlers, large, stored, queries)
+    cleared = {"Index cleared": full(large), "Index cleared, no mirror": unmirrored(handlers, full(large))}
+    figures |= timed(cleared, queries[:100])
+
     for count in stores if with_peers else []:
         note(f"loading {count:,} memories into HotMem")
         with closing(HotMem(folder)) as hotmem:  # one at a time: its application keeps its database in a global
             hotmem.fill(stored[:count])
             figures |= timed({f"HotMem at {count:,}": hotmem.search}, queries[:SLOW_QUERIES])
-
-    misses = index_misses(handlers, large, stored, queries)
-    return figures | timed({f"Factkeep at {size:,}, index cleared": full(large)}, queries[:100]), misses
+    return figures, misses
 
 
 def ratios(figures, size):

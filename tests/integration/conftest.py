@@ -1,6 +1,7 @@
 import pytest
 
 from factkeep import embedding
+from factkeep.search.mirror import shelf
 from tests.support import servers
 from tests.support.api import Api
 from tests.support.embedders import ScriptedEmbedder
@@ -29,6 +30,27 @@ def scripted(server, monkeypatch):
     embedder = ScriptedEmbedder()
     monkeypatch.setattr(embedding, "current", lambda: embedder)
     return embedder
+
+
+@pytest.fixture
+def no_mirrors(monkeypatch):
+    monkeypatch.setattr(shelf, "_place_of", lambda space: None)
+
+
+@pytest.fixture
+def empty_shelf(monkeypatch):
+    monkeypatch.setattr(shelf, "_places", {})
+
+
+@pytest.fixture
+def mirrors(empty_shelf, monkeypatch):
+    """Every store is mirrored from its first call on."""
+    monkeypatch.setattr(shelf, "_is_busy", lambda place: True)
+
+
+@pytest.fixture(params=["no_mirrors", "mirrors"])
+def either_source(request):
+    request.getfixturevalue(request.param)
 
 
 @pytest.fixture

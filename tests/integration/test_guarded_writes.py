@@ -8,6 +8,8 @@ from tests.benchmarks.write_rule import LOST, read_pairs
 from tests.support import tables
 from tests.support.api import allow, contents, ok
 
+pytestmark = pytest.mark.usefixtures("either_source")
+
 CORRECTIONS = [
     ("The customer is allergic to peanuts", "The customer is not allergic to peanuts"),
     ("Take 50 mg of sertraline every morning", "Take 100 mg of sertraline every morning"),

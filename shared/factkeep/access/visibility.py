@@ -46,6 +46,11 @@ def stores(caller: Caller, action: Action, project_id: str) -> sql.Composable:
     return _all(_allowed(policy, action, rows) for policy in caller.policies)
 
 
+def is_everything(predicate: sql.Composable) -> bool:
+    """Whether it is sure to hold for every row."""
+    return predicate is _TRUE
+
+
 def _shown(caller: Caller, action: Action, store: Resource, tags: sql.Composable) -> sql.Composable:
     if not caller.policies:
         return _TRUE
@@ -100,13 +105,17 @@ def _not(predicate: sql.Composable) -> sql.Composable:
 
 
 def _all(predicates: Iterable[sql.Composable]) -> sql.Composable:
-    return _joined(predicates, ") AND (", neutral=_TRUE)
+    return _joined(predicates, ") AND (", neutral=_TRUE, decisive=_FALSE)
 
 
 def _any(predicates: Iterable[sql.Composable]) -> sql.Composable:
-    return _joined(predicates, ") OR (", neutral=_FALSE)
+    return _joined(predicates, ") OR (", neutral=_FALSE, decisive=_TRUE)
 
 
-def _joined(predicates: Iterable[sql.Composable], joiner: str, neutral: sql.Composable) -> sql.Composable:
+def _joined(
+    predicates: Iterable[sql.Composable], joiner: str, neutral: sql.Composable, decisive: sql.Composable
+) -> sql.Composable:
     parts = [predicate for predicate in predicates if predicate is not neutral]
+    if any(part is decisive for part in parts):
+        return decisive
     return sql.SQL("(({}))").format(sql.SQL(joiner).join(parts)) if parts else neutral

@@ -10,6 +10,7 @@ import psycopg
 from psycopg import sql
 from psycopg.adapt import Dumper
 from psycopg.pq import Format
+from psycopg.types import TypeInfo
 
 Row = dict[str, Any]
 Query = sql.SQL | sql.Composed
@@ -49,6 +50,14 @@ class Transaction:
 
     def __init__(self, connection: psycopg.Connection[Row]) -> None:
         self.connection = connection
+
+    def type_oid(self, name: str) -> int:
+        """An extension's type has another in each database. The connection remembers it."""
+        if (info := self.connection.adapters.types.get(name)) is None:
+            row = self.one(sql.SQL("SELECT oid, typarray FROM pg_type WHERE oid = %(name)s::text::regtype"), name=name)
+            info = TypeInfo(name, row["oid"], row["typarray"])
+            self.connection.adapters.types.add(info)
+        return info.oid
 
     def run(self, query: Query, /, **parameters: Any) -> int:
         """The number of rows affected."""

@@ -17,6 +17,9 @@ class Embedder(Protocol):
     def embed(self, text: str) -> list[Vector]:
         """One vector per window of the text, none if the model cannot read it. Raises `EmbedderUnavailableError`."""
 
+    def is_quick(self, text: str) -> bool:
+        """Whether embedding it now is sure to take only milliseconds."""
+
 
 def pack(values: Sequence[float]) -> Vector:
     """Scale the values to unit length and encode them."""

@@ -57,8 +57,12 @@ class Memory(Model):
         return self.invalidated_at is None
 
     def resources(self, store: Store) -> tuple[Resource, Resource]:
-        """What a policy is checked against: the memory, then its store."""
-        return Resource(store.project_id, "memory", self.id, self.tags), store.resource
+        return resources(store, self.id, self.tags)
+
+
+def resources(store: Store, memory_id: str, tags: dict[str, str] | None) -> tuple[Resource, Resource]:
+    """What a policy is checked against: the memory, then its store."""
+    return Resource(store.project_id, "memory", memory_id, tags), store.resource
 
 
 class Claim(StrictModel):

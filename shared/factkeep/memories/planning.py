@@ -1,6 +1,6 @@
 """Working out what a write will do, from what its store holds now. Nothing here changes the store."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from factkeep import embedding
@@ -11,8 +11,9 @@ from factkeep.database import Transaction
 from factkeep.embedding import Vector
 from factkeep.errors import InvalidInputError
 from factkeep.memories import records, rules
-from factkeep.memories.models import Claim, Explanation, Memory, SimilarMemory
-from factkeep.search import indexing, nearest
+from factkeep.memories.models import Claim, Explanation, Memory, SimilarMemory, resources
+from factkeep.search import indexing
+from factkeep.search.scope import Scope
 from factkeep.stores import thresholds
 from factkeep.stores.models import Store
 
@@ -45,7 +46,7 @@ def plan(
         return Plan(Explanation(action="skipped", reason="The text is an exact repeat.", similarity=1.0), holder=twin)
     if not resolve:
         return Plan(Explanation(action="created", reason="The text is new to this identifier.", similarity=None))
-    return _by_rule(tx, caller, store, claim, vectors())
+    return _by_rule(tx, caller, store, claim, vectors)
 
 
 def exact_repeat(tx: Transaction, caller: Caller, store: Store, identifier: str, content: str) -> Memory | None:
@@ -76,36 +77,27 @@ def _declared(
     return Plan(explanation, holder=twin if twin and twin.key != target.key else None, retired=target)
 
 
-def _by_rule(tx: Transaction, caller: Caller, store: Store, claim: Claim, vectors: list[Vector]) -> Plan:
-    near = _nearest(tx, caller, store, claim, vectors)
-    neighbours = [rules.Neighbour(memory.content, similarity) for memory, similarity in near]
+def _by_rule(tx: Transaction, caller: Caller, store: Store, claim: Claim, vectors: LazyVectors) -> Plan:
+    from factkeep.search import nearest  # it loads numpy
+
+    peers = Scope([store.key], visibility.matchable(caller, store.resource), claim.identifier or "")
+    near = nearest.nearest(tx, peers, claim.content, vectors, _NEIGHBOURS)
+    neighbours = [rules.Neighbour(memory["content"], similarity) for memory, similarity in near]
     decision = rules.decide(store.write_rule, thresholds.effective(store, claim), claim.content, neighbours)
 
-    match, similarity = near[decision.match or 0] if near else (None, None)
+    closest, similarity = near[decision.match or 0] if near else (None, None)
     explanation = Explanation(
         action=decision.action, reason=decision.reason, similarity=similarity, warning=decision.warning
     )
-    if match is None or decision.action == "created":
+    if closest is None or decision.action == "created":
         explanation.similar = [
-            SimilarMemory(id=memory.id, content=memory.content, similarity=similarity)
+            SimilarMemory(id=memory["id"], content=memory["content"], similarity=similarity)
             for memory, similarity in near
-            if caller.allows(Action.GET_MEMORY, *memory.resources(store))
+            if caller.allows(Action.GET_MEMORY, *resources(store, memory["id"], memory["tags"]))
         ]
         return Plan(explanation)
+    match = records.by_key(tx, closest["key"])
     if decision.action == "skipped":
         return Plan(explanation, holder=match)
     explanation.superseded_memory_id = match.id
     return Plan(explanation, retired=match)
-
-
-def _nearest(
-    tx: Transaction, caller: Caller, store: Store, claim: Claim, vectors: list[Vector]
-) -> list[tuple[Memory, float | None]]:
-    identifier, visible = claim.identifier or "", visibility.matchable(caller, store.resource)
-    found: Mapping[int, float | None]
-    if vectors:
-        found = dict(nearest.nearest(tx, store.key, identifier, vectors, visible, _NEIGHBOURS))
-    else:
-        found = dict.fromkeys(nearest.by_keywords(tx, store.key, identifier, claim.content, visible, _NEIGHBOURS))
-    memories = records.by_keys(tx, list(found))
-    return [(memories[key], similarity) for key, similarity in found.items()]

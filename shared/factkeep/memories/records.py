@@ -72,8 +72,16 @@ def twin(tx: Transaction, store_key: int, identifier: str, content: str, visible
 
 
 def insert(tx: Transaction, store: Store, text_key: int, claim: Claim) -> Memory:
-    row = tx.one(SQL["insert"], id=ids.new("mem"), store_key=store.key, text_key=text_key, **_columns(claim))
-    return Memory(**row, content=claim.content, memory_store_id=store.id, superseded_by_memory_id=None)
+    columns = _columns(claim) | {"id": ids.new("mem"), "store_key": store.key, "text_key": text_key}
+    row = tx.one(SQL["insert"], **columns)
+    return Memory(
+        **columns | row | {"metadata": claim.metadata},
+        content=claim.content,
+        memory_store_id=store.id,
+        updated_at=row["created_at"],
+        invalidated_at=None,
+        superseded_by_memory_id=None,
+    )
 
 
 def restate(tx: Transaction, key: int, claim: Claim) -> None:

@@ -1,15 +1,14 @@
 """Writing a fact: embed it, then under the store's lock decide, write and append exactly one assertion."""
 
-from functools import cache
-
-from factkeep import database, embedding, tags
+from factkeep import database, tags
 from factkeep.access.actions import Action
 from factkeep.access.caller import Caller
 from factkeep.database import Transaction
 from factkeep.errors import NotFoundError
 from factkeep.memories import ledger, planning, records, texts
+from factkeep.memories.derived import Derived
 from factkeep.memories.models import Claim, DryRun, Memory, Written
-from factkeep.memories.planning import LazyVectors, Plan
+from factkeep.memories.planning import Plan
 from factkeep.models import checked_metadata
 from factkeep.projects import quota
 from factkeep.search import indexing
@@ -21,28 +20,39 @@ _ECHOED_FIELDS = ("content", "tags", "metadata", "source", "source_type", "sourc
 
 def write(caller: Caller, claim: Claim, *, resolve: bool = True, restate: bool = False) -> Written | DryRun:
     """`resolve` runs the store's write rule. `restate` lets an exact repeat renew the memory's other fields."""
-    vectors = cache(lambda: embedding.current().embed(claim.content))
+    derived = Derived(claim.content)
+    store = _admitted(caller, claim, derived)
     with database.reading() if claim.dry_run else database.transaction() as tx:
-        store = lookup.permitted(tx, caller, Action.CREATE_MEMORY, claim.memory_store_id)
-        if claim.supersedes is not None:
-            planning.declared_target(tx, caller, store, claim.supersedes)
-        thresholds.effective(store, claim)
-        if claim.supersedes or not planning.exact_repeat(tx, caller, store, claim.identifier or "", claim.content):
-            vectors()  # now, so that nobody waits for the embedder behind the lock
-
         if claim.dry_run:
-            plan = planning.plan(tx, caller, store, claim, vectors, resolve=resolve)
+            plan = planning.plan(tx, caller, store, claim, derived.vectors, resolve=resolve)
             match = plan.retired or plan.holder
             return DryRun(**dict(plan.explanation), dry_run=True, matched_memory_id=match.id if match else None)
 
         store = _locked(tx, caller, store, claim)
         text = texts.store(tx, store.key, claim.content)
-        plan = planning.plan(tx, caller, store, claim, vectors, resolve=resolve, is_new_text=text.is_new)
-        memory = _carry_out(tx, caller, store, claim, plan, text, vectors, restate=restate)
+        plan = planning.plan(tx, caller, store, claim, derived.vectors, resolve=resolve, is_new_text=text.is_new)
+        memory = _carry_out(tx, caller, store, claim, plan, text, derived, restate=restate)
     if not caller.allows(Action.GET_MEMORY, *memory.resources(store)):
         # With low thresholds any guess matches, so a key that only writes could otherwise read the whole store.
         memory = memory.model_copy(update={name: getattr(claim, name) for name in _ECHOED_FIELDS})
     return Written(**dict(memory), **dict(plan.explanation))
+
+
+def _admitted(caller: Caller, claim: Claim, derived: Derived) -> Store:
+    """Refuse what can be refused, and only then turn to the embedder, which an exact repeat does not need."""
+    fingerprint = texts.fingerprint(claim.content)
+    store, holds_text = lookup.permitted_with_text(caller, Action.CREATE_MEMORY, claim.memory_store_id, fingerprint)
+    twin = None
+    if claim.supersedes is not None or holds_text:
+        with database.reading() as tx:
+            if claim.supersedes is not None:
+                planning.declared_target(tx, caller, store, claim.supersedes)
+            else:
+                twin = planning.exact_repeat(tx, caller, store, claim.identifier or "", claim.content)
+    thresholds.effective(store, claim)
+    if twin is None:
+        derived.prepare()
+    return store
 
 
 def _locked(tx: Transaction, caller: Caller, store: Store, claim: Claim) -> Store:
@@ -60,7 +70,7 @@ def _carry_out(
     claim: Claim,
     plan: Plan,
     text: texts.Stored,
-    vectors: LazyVectors,
+    derived: Derived,
     *,
     restate: bool,
 ) -> Memory:
@@ -68,7 +78,7 @@ def _carry_out(
         fields = _replacement(caller, store, claim, plan.retired) if plan.retired else claim
         memory = records.insert(tx, store, text.key, fields)
         index = indexing.add_new if text.is_new else indexing.add
-        index(tx, store.key, [(text.key, claim.content, vectors())])
+        index(tx, store.key, [(text.key, claim.content, derived.vectors())], {claim.content: derived.analysis()})
     else:
         _absorb(tx, caller, store, claim, plan, plan.holder, restate=restate)
         memory = records.by_key(tx, plan.holder.key)

@@ -3,13 +3,13 @@
 import math
 from collections import deque
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from psycopg import sql
 
-from factkeep.database import Binary, Query, Transaction, load_queries
+from factkeep.database import Query, Transaction, load_queries
 from factkeep.embedding import Vector
-from factkeep.search import arrays, halfvec, spaces
+from factkeep.search import arrays, halfvec
 from factkeep.search.scope import Scope
 from factkeep.search.spaces import Space
 
@@ -23,8 +23,6 @@ _LOOKUP_COST = 8
 # Filters that lately allowed too many texts. Counting those again is slow, and being wrong here only costs time.
 _too_broad: deque[int] = deque(maxlen=256)
 
-_TUNED_SPACES = SQL["tuned"].format(first=spaces.SQL["of_stores"])
-
 
 class Candidate(NamedTuple):
     memory_key: int
@@ -33,18 +31,28 @@ class Candidate(NamedTuple):
     parts: int = 0  # how many windows its text has
 
 
+class Holders(Protocol):
+    """What keyword search needs of a `Finder`."""
+
+    count: int
+    shortlist: list[int] | None
+
+    def holding(self, text_keys: Sequence[int]) -> list[Candidate]: ...
+
+
 class Finder:
     """Each method returns as many memories as it is asked for, unless the scope has fewer."""
 
-    def __init__(self, tx: Transaction, scope: Scope, count: int, breadth: int) -> None:
-        """`breadth` is how many vectors a graph walk keeps in view: HNSW's ef_search."""
+    def __init__(self, tx: Transaction, scope: Scope, spaces: Sequence[Space], count: int) -> None:
+        """`spaces` come from `spaces.for_searching`, with a breadth of at least `count`."""
         self._tx = tx
         self._scope = scope
         self.count = count
-        self.spaces = [Space(**row) for row in self._rows(_TUNED_SPACES, breadth=str(max(breadth, count)))]
-        self._active = [space for space in self.spaces if space.active and space.vector_count]
+        self._active = [space for space in spaces if space.active and space.vector_count]
         self._graphs = [s for s in self._active if s.indexed and s.vector_count >= LEAST_VECTORS_FOR_INDEX]
-        self.shortlist = self._shortlist(sum(space.text_count for space in self.spaces))
+        self.shortlist = self._shortlist(sum(space.text_count for space in spaces))
+        # Put together now, while the embedder is still at work.
+        self._walks = {space.key: self._walk(space) for space in self._graphs} if self.shortlist is None else {}
 
     def _shortlist(self, text_count: int) -> list[int] | None:
         """The keys of all texts that the identifier or the tags allow, if those are few enough to visit one by one.
@@ -77,15 +85,15 @@ class Finder:
             return self._nearest(self._among(SQL["of_texts"]), vector=query, text_keys=texts, space_keys=keys)
         found: list[Candidate] = []
         scanned = {space.key for space in self._active}
-        for space in self._graphs:
-            near = self._nearest_in_graph(space, query)
+        for space_key, walk in self._walks.items():
+            near = self._nearest(walk, vector=query)
             # A graph walk gives up after so many steps, so under a strict filter it can come back short.
             if len(near) == self.count:
                 found += near
-                scanned.remove(space.key)
+                scanned.remove(space_key)
         if scanned:
             found += self._nearest(self._among(SQL["of_spaces"]), vector=query, space_keys=arrays.of(scanned))
-        return _best_windows(found)[: self.count]
+        return best_windows(found)[: self.count]
 
     def holding(self, text_keys: Sequence[int]) -> list[Candidate]:
         """The first memories that hold these texts, in the texts' order."""
@@ -93,17 +101,13 @@ class Finder:
         return [Candidate(**row) for row in rows]
 
     def most_important(self) -> list[Candidate]:
-        """What to offer when a query says nothing about the memories."""
-        memories = SQL["newest_of_stores" if self.shortlist is None else "memories_of_texts"]
-        query = SQL["most_important"].format(memories=self._scope.apply(memories))
-        rows = self._rows(query, text_keys=arrays.of(self.shortlist or []), count=self.count)
-        return [Candidate(**row) for row in rows]
+        return most_important(self._tx, self._scope, self.shortlist, self.count)
 
-    def _nearest_in_graph(self, space: Space, vector: Binary) -> list[Candidate]:
+    def _walk(self, space: Space) -> Query:
         # A partial index serves only a query that spells its condition out.
         literals = {"space_key": sql.Literal(space.key), "dimensions": sql.Literal(space.dimensions)}
         walk, queue = (self._among(SQL[name].format(**literals)) for name in ("of_graph", "of_queue"))
-        return self._nearest(SQL["walk_and_queue"].format(walk=walk, queue=queue), vector=vector)
+        return sql.SQL(SQL["walk_and_queue"].format(walk=walk, queue=queue).as_string(self._tx.connection))
 
     def _among(self, vectors: Query) -> Query:
         return self._scope.apply(SQL["nearest"], vectors=vectors)
@@ -112,7 +116,7 @@ class Finder:
         limit = self.count
         while True:
             rows = [Candidate(**row) for row in self._rows(query, count=limit, **parameters)]
-            best = _best_windows(rows)
+            best = best_windows(rows)
             if len(best) >= self.count or len(rows) < limit:
                 return best[: self.count]
             limit *= 4  # the windows of a few long texts took the places
@@ -121,7 +125,15 @@ class Finder:
         return self._tx.connection.execute(query, self._scope.parameters | parameters, binary=True).fetchall()
 
 
-def _best_windows(candidates: list[Candidate]) -> list[Candidate]:
+def most_important(tx: Transaction, scope: Scope, shortlist: Sequence[int] | None, count: int) -> list[Candidate]:
+    """What to offer when a query says nothing about the memories."""
+    memories = SQL["newest_of_stores" if shortlist is None else "memories_of_texts"]
+    query = SQL["most_important"].format(memories=scope.apply(memories))
+    rows = tx.rows(query, text_keys=arrays.of(shortlist or []), count=count, **scope.parameters)
+    return [Candidate(**row) for row in rows]
+
+
+def best_windows(candidates: list[Candidate]) -> list[Candidate]:
     """Each memory once, best first and then newest first."""
     best: dict[int, Candidate] = {}
     for candidate in sorted(candidates, key=lambda each: (-each.similarity, -each.memory_key)):

@@ -2,17 +2,6 @@
 -- estimates. A subquery that ends in OFFSET 0 or LIMIT is planned by itself and has one index to choose; LATERAL
 -- fixes the order of the join; `+ 0` hides a column from its index.
 
--- name: tuned
--- The settings ride along with the first query, and last until the transaction ends.
--- Each query has one good plan whatever its parameters, and planning it anew would cost more than running it.
--- A plan for an average store would also start parallel workers for a tiny one.
-SELECT first.* FROM ({first}) first, (
-    SELECT set_config('plan_cache_mode', 'force_generic_plan', true),
-           set_config('max_parallel_workers_per_gather', '0', true),
-           set_config('hnsw.ef_search', %(breadth)s, true),
-           set_config('hnsw.iterative_scan', 'relaxed_order', true)
-) settings;
-
 -- name: identified_texts
 SELECT CASE WHEN count(*) <= %(most)s::bigint THEN coalesce(array_agg(text_key), ARRAY[]::bigint[]) END AS text_keys
 FROM (
@@ -42,7 +31,8 @@ FROM (
 
 -- name: nearest
 SELECT m.key AS memory_key, m.text_key, -v.distance AS similarity, v.parts
-FROM ({vectors} OFFSET 0) v, LATERAL (SELECT * FROM memories WHERE text_key = v.text_key OFFSET 0) m
+FROM ({vectors} OFFSET 0) v,
+     LATERAL (SELECT * FROM memories WHERE text_key = v.text_key ORDER BY key + 0 DESC OFFSET 0) m
 WHERE {in_scope}
 ORDER BY v.distance
 LIMIT %(count)s::bigint;
@@ -80,7 +70,7 @@ ORDER BY distance
 -- name: holding
 SELECT m.key AS memory_key, m.text_key
 FROM unnest(%(text_keys)s::bigint[]) WITH ORDINALITY AS t (key, position),
-     LATERAL (SELECT * FROM memories WHERE text_key = t.key OFFSET 0) m
+     LATERAL (SELECT * FROM memories WHERE text_key = t.key ORDER BY key + 0 DESC OFFSET 0) m
 WHERE {in_scope}
 ORDER BY t.position
 LIMIT %(count)s::bigint;

@@ -44,19 +44,8 @@ def add_new(
 ) -> None:
     """As `add`, for distinct texts that are sure not to be indexed."""
     analyses = {key: (analysed or {}).get(content) or analyse(content) for key, content, _ in fresh}
-    vectors = halfvec.batch([vector for _, _, its in fresh for vector in its], embedding.current().dimensions)
-    space = _count_in(tx, store_key, analyses.values(), vectors)
+    space = _insert(tx, store_key, fresh, analyses)
     built = space["index_state"] == "built"
-    tx.run(
-        SQL["add"],
-        space_key=space["key"],
-        texts_ever=space["texts_ever"],
-        queued=built,
-        vectors=arrays.of_binary(vectors.halfvecs, space["halfvec_oid"]),
-        **_window_columns(fresh),
-        **_text_columns(analyses),
-        **_posting_columns(analyses),
-    )
     if built and (space["texts_ever"] - len(fresh)) // upkeep.QUEUE_TEXTS < space["texts_ever"] // upkeep.QUEUE_TEXTS:
         upkeep.extend_unless_loading(tx, store_key, space["key"], space["texts_ever"])
     if space["index_state"] == "none" and space["vector_count"] >= upkeep.VECTORS_WORTH_AN_INDEX:
@@ -101,20 +90,26 @@ def drop_store(tx: Transaction, store_key: int) -> None:
 
 def open_space(tx: Transaction, store_key: int) -> int:
     """The key of the store's space for the active embedder, made if need be."""
-    return int(_count_in(tx, store_key, [], halfvec.batch([], embedding.current().dimensions))["key"])
+    return int(_insert(tx, store_key, [], {})["key"])
 
 
-def _count_in(tx: Transaction, store_key: int, texts: Collection[Analysis], vectors: halfvec.Batch) -> Row:
+def _insert(tx: Transaction, store_key: int, entries: Collection[Entry], analyses: Mapping[int, Analysis]) -> Row:
+    """Gives the space, with these texts counted in."""
     embedder = embedding.current()
+    vectors = halfvec.batch([vector for _, _, its in entries for vector in its], embedder.dimensions)
     return tx.one(
-        SQL["count_in"],
+        SQL["add"],
         store_key=store_key,
         embedder=embedder.name,
         dimensions=embedder.dimensions,
-        texts=len(texts),
-        terms=sum(text.length for text in texts),
-        vectors=len(vectors.halfvecs),
+        text_count=len(analyses),
+        term_count=sum(each.length for each in analyses.values()),
+        vector_count=len(vectors.halfvecs),
         vector_sum=vectors.total,
+        vectors=arrays.of_binary(vectors.halfvecs, tx.type_oid("halfvec")),
+        **_window_columns(entries),
+        **_text_columns(analyses),
+        **_posting_columns(analyses),
     )
 
 
@@ -127,13 +122,13 @@ def _window_columns(entries: Collection[Entry]) -> dict[str, str]:
 
 
 def _text_columns(analyses: Mapping[int, Analysis]) -> dict[str, str | Binary]:
-    counts, lengths, speakers, asks = zip(*analyses.values(), strict=True)
+    texts = analyses.values()
     return {
         "text_keys": arrays.of(analyses),
-        "term_counts": arrays.of(lengths),
-        "speakers": arrays.of(speakers),
-        "text_terms": arrays.of_binary([postings.pack(each) for each in counts]),
-        "asks": arrays.of(asks),
+        "term_counts": arrays.of(text.length for text in texts),
+        "speakers": arrays.of(text.speaker for text in texts),
+        "text_terms": arrays.of_binary([postings.pack(text.counts) for text in texts]),
+        "asks": arrays.of(text.asks for text in texts),
     }
 
 

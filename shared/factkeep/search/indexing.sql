@@ -3,38 +3,42 @@
 -- name: indexed
 SELECT text_key FROM search_texts WHERE text_key = ANY(%(text_keys)s::bigint[]);
 
--- name: count_in
-INSERT INTO search_spaces AS s (
-    store_key, embedder, dimensions, texts_ever, text_count, term_count, vector_count, vector_sum, index_state
-) VALUES (
-    %(store_key)s, %(embedder)s, %(dimensions)s, %(texts)s::bigint, %(texts)s::bigint, %(terms)s, %(vectors)s,
-    %(vector_sum)s::vector,
-    -- A store's owner who cleared its index has not changed their mind with the embedder.
-    coalesce((SELECT 'cleared' FROM search_spaces WHERE store_key = %(store_key)s AND index_state = 'cleared' LIMIT 1), 'none')
-)
-ON CONFLICT (store_key, embedder, dimensions) DO UPDATE
-SET texts_ever = s.texts_ever + excluded.texts_ever, text_count = s.text_count + excluded.text_count,
-    term_count = s.term_count + excluded.term_count, vector_count = s.vector_count + excluded.vector_count,
-    vector_sum = s.vector_sum + excluded.vector_sum
-RETURNING key, texts_ever, vector_count, index_state, 'halfvec'::regtype::oid AS halfvec_oid;
-
 -- name: add
-WITH vectors AS (
+WITH space AS (
+    INSERT INTO search_spaces AS s (
+        store_key, embedder, dimensions, texts_ever, text_count, term_count, vector_count, vector_sum, index_state
+    ) VALUES (
+        %(store_key)s, %(embedder)s, %(dimensions)s, %(text_count)s::bigint, %(text_count)s::bigint,
+        %(term_count)s::bigint, %(vector_count)s::bigint, %(vector_sum)s::vector,
+        -- A store's owner who cleared its index has not changed their mind with the embedder.
+        coalesce(
+            (SELECT 'cleared' FROM search_spaces WHERE store_key = %(store_key)s AND index_state = 'cleared' LIMIT 1), 'none'
+        )
+    )
+    ON CONFLICT (store_key, embedder, dimensions) DO UPDATE
+    SET texts_ever = s.texts_ever + excluded.texts_ever, text_count = s.text_count + excluded.text_count,
+        term_count = s.term_count + excluded.term_count, vector_count = s.vector_count + excluded.vector_count,
+        vector_sum = s.vector_sum + excluded.vector_sum
+    RETURNING key, texts_ever, vector_count, index_state
+), vectors AS (
     INSERT INTO search_vectors (space_key, queued, text_key, part, parts, embedding)
-    SELECT %(space_key)s::bigint, %(queued)s, unnest(%(window_keys)s::bigint[]), unnest(%(window_parts)s::smallint[]),
+    SELECT key, index_state = 'built', unnest(%(window_keys)s::bigint[]), unnest(%(window_parts)s::smallint[]),
            unnest(%(window_counts)s::smallint[]), unnest(%(vectors)s::halfvec[])
+    FROM space
 ), texts AS (
     INSERT INTO search_texts (space_key, added_at, text_key, term_count, speaker, terms, asks)
-    SELECT %(space_key)s::bigint, %(texts_ever)s::bigint, unnest(%(text_keys)s::bigint[]),
-           unnest(%(term_counts)s::integer[]), unnest(%(speakers)s::bigint[]), unnest(%(text_terms)s::bytea[]),
-           unnest(%(asks)s::boolean[])
+    SELECT key, texts_ever, unnest(%(text_keys)s::bigint[]), unnest(%(term_counts)s::integer[]),
+           unnest(%(speakers)s::bigint[]), unnest(%(text_terms)s::bytea[]), unnest(%(asks)s::boolean[])
+    FROM space
+), postings AS (
+    INSERT INTO search_postings AS p (space_key, up_to, term, entries)
+    SELECT key, %(still_filling)s, unnest(%(terms)s::bigint[]), unnest(%(entries)s::bytea[]) FROM space
+    ON CONFLICT (space_key, term, up_to) DO UPDATE
+    SET entries = p.entries || excluded.entries,
+        up_to = CASE WHEN length(p.entries) + length(excluded.entries) < %(full_bytes)s THEN p.up_to
+                     ELSE (SELECT texts_ever FROM space) END
 )
-INSERT INTO search_postings AS p (space_key, up_to, term, entries)
-SELECT %(space_key)s::bigint, %(still_filling)s, unnest(%(terms)s::bigint[]), unnest(%(entries)s::bytea[])
-ON CONFLICT (space_key, term, up_to) DO UPDATE
-SET entries = p.entries || excluded.entries,
-    up_to = CASE WHEN length(p.entries) + length(excluded.entries) < %(full_bytes)s THEN p.up_to
-                 ELSE %(texts_ever)s::bigint END;
+SELECT * FROM space;
 
 -- name: remove_texts
 WITH texts AS (
@@ -92,6 +96,7 @@ WHERE v.text_key = ANY(%(text_keys)s::bigint[])
 ORDER BY v.text_key, v.part;
 
 -- name: drop_spaces
+WITH changes AS (DELETE FROM search_changes WHERE store_key = %(store_key)s)
 DELETE FROM search_spaces WHERE store_key = %(store_key)s RETURNING key, index_state;
 
 -- name: empty_space

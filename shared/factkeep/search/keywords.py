@@ -1,21 +1,19 @@
 """Exact BM25 from the postings of a query's terms."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from factkeep.database import Transaction, load_queries
-from factkeep.search import arrays, postings, words
-from factkeep.search.candidates import Candidate, Finder
+from factkeep.search import postings, words
+from factkeep.search.candidates import Candidate, Holders
 from factkeep.search.spaces import Space
-
-SQL = load_queries(__file__)
 
 # Anserini's defaults, which suit short passages: little reward for repeats, little penalty for length.
 K1, B = 0.9, 0.4
 _TEXTS_PER_CANDIDATE = 2
+_MOST_POINTS = (1 << postings.KEY_SHIFT) - 1
 
 Keys = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -30,8 +28,9 @@ class Keywords:
         self._entries = [np.sort(np.frombuffer(packed, "<i8"), kind="stable") for packed in entries]
         self._mean_length = term_count / text_count if term_count else 1.0
         self.rarities = np.array([_rarity(len(each), text_count) for each in self._entries])
+        self._scales = self.rarities * (_MOST_POINTS / (K1 + 1) / self.rarities.max(initial=1))
 
-    def holders(self, finder: Finder) -> list[Candidate]:
+    def holders(self, finder: Holders) -> list[Candidate]:
         """The memories in the finder's scope that match best."""
         most = _TEXTS_PER_CANDIDATE * finder.count
         while texts := self.ranked(most, finder.shortlist):
@@ -49,72 +48,93 @@ class Keywords:
             keys = np.array(among, np.int64)
             totals = self._totals(range(len(self.words)), keys)
             keys, totals = keys[totals > 0], totals[totals > 0]
-        if len(keys) > most:
-            leading = totals >= np.partition(totals, -most)[-most]
-            keys, totals = keys[leading], totals[leading]
+        keys, totals = _within_reach(keys, totals, most, 0)
         best: list[int] = keys[np.lexsort((keys, totals))[::-1][:most]].tolist()
         return best
 
     def weights(self, text_keys: Keys) -> Floats:
         """A row for each term and a column for each of these texts."""
-        found = np.array([_lookup(entries, text_keys) for entries in self._entries], np.int64)
-        return self._weigh(self.rarities[:, None], found.reshape(len(self.words), len(text_keys)))
-
-    def _contenders(self, most: int) -> tuple[Keys, Floats]:
-        """The texts that may be among the best, with their totals.
-
-        This is MaxScore: once the commoner terms together are worth less than `most` texts have from one rare
-        term, they are only looked up in the texts of the rarer ones.
-        """
-        left = sorted((term for term, entries in enumerate(self._entries) if len(entries)), key=self.rarities.item)
-        taken, weights, floor = [], [], 0.0
-        while left and (K1 + 1) * self.rarities[left].sum() >= floor:
-            taken.append(left.pop())
-            weights.append(self._weigh(self.rarities[taken[-1]], self._entries[taken[-1]]))
-            if len(weights[-1]) >= most:
-                floor = max(floor, np.partition(weights[-1], -most)[-most])
-        if not taken:
-            return np.zeros(0, np.int64), np.zeros(0)
-        keys, totals = _summed([self._entries[term] >> postings.KEY_SHIFT for term in taken], weights)
-        return keys, totals + self._totals(left, keys)
-
-    def _totals(self, terms: Iterable[int], text_keys: Keys) -> Floats:
-        weights = (self._weigh(self.rarities[term], _lookup(self._entries[term], text_keys)) for term in terms)
-        return sum(weights, np.zeros(len(text_keys)))
-
-    def _weigh(self, rarity: Floats, entries: Keys) -> Floats:
-        count = ((entries >> postings.LENGTH_BITS) & postings.MOST_COUNT).astype(float)
-        length = (entries & postings.MOST_LENGTH).astype(float)
-        damping = K1 * (1 - B) + K1 * B / self._mean_length * length
-        weights: Floats = rarity * (K1 + 1) * count / (count + damping)
+        weights = self._saturations(self._lookup(range(len(self.words)), text_keys))
+        weights *= self.rarities[:, None]
         return weights
 
+    def _contenders(self, most: int) -> tuple[Keys, Keys]:
+        """The texts that may be among the best, with their totals.
 
-def _lookup(entries: Keys, text_keys: Keys) -> Keys:
-    """Each text's entry, or 0."""
-    if not len(entries):
-        return np.zeros_like(text_keys)
-    found = entries.take(entries.searchsorted(text_keys << postings.KEY_SHIFT), mode="clip")
-    held: Keys = found * (found >> postings.KEY_SHIFT == text_keys)
-    return held
+        This is MaxScore: if the commonest terms together are worth less than `most` texts have from one rare
+        term, they are only looked up in the texts that the other terms put within reach of the best.
+        """
+        terms = sorted((term for term, entries in enumerate(self._entries) if len(entries)), key=self.rarities.item)
+        if not terms:
+            return np.zeros(0, np.int64), np.zeros(0, np.int64)
+        floor = 0
+        if ample := [term for term in terms if len(self._entries[term]) >= most]:
+            floor = np.partition(self._points(self._scales[ample[-1]], self._entries[ample[-1]]), -most)[-most]
+        common, reach = [], 0
+        while reach + (bound := math.ceil((K1 + 1) * self._scales[terms[0]])) < floor:
+            common.append(terms.pop(0))
+            reach += bound
+        keys, totals = _within_reach(*self._summed(terms), most, reach)
+        return keys, totals + self._totals(common, keys) if common else totals
+
+    def _summed(self, terms: list[int]) -> tuple[Keys, Keys]:
+        """Each entry's points take the place of its count and length, so that one sort brings a text's together."""
+        entries = np.concatenate([self._entries[term] for term in terms])
+        points = self._points(self._scales[terms].repeat([len(self._entries[term]) for term in terms]), entries)
+        entries &= ~_MOST_POINTS
+        entries |= points
+        entries.sort()
+        keys = entries >> postings.KEY_SHIFT
+        lasts = np.flatnonzero(np.concatenate([keys[1:] != keys[:-1], [True]]))
+        running = (entries & _MOST_POINTS).cumsum().take(lasts)
+        running[1:] -= running[:-1]
+        return keys.take(lasts), running
+
+    def _totals(self, terms: Sequence[int], text_keys: Keys) -> Keys:
+        totals: Keys = self._points(self._scales[list(terms), None], self._lookup(terms, text_keys)).sum(axis=0)
+        return totals
+
+    def _lookup(self, terms: Sequence[int], text_keys: Keys) -> Keys:
+        """For each term and text, its entry or 0."""
+        found = np.zeros((len(terms), len(text_keys)), np.int64)
+        sought = text_keys << postings.KEY_SHIFT
+        for row, term in zip(found, terms, strict=True):
+            if len(entries := self._entries[term]):
+                entries.take(entries.searchsorted(sought), mode="clip", out=row)
+        found *= found >> postings.KEY_SHIFT == text_keys
+        return found
+
+    def _points(self, scales: Floats, entries: Keys) -> Keys:
+        """Weights as whole numbers, up to a million."""
+        weights = self._saturations(entries)
+        weights *= scales
+        return np.ceil(weights, out=weights).astype(np.int64)
+
+    def _saturations(self, entries: Keys) -> Floats:
+        """BM25's weight of a term of rarity 1."""
+        count = ((entries >> postings.LENGTH_BITS) & postings.MOST_COUNT).astype(float)
+        damping = (entries & postings.MOST_LENGTH).astype(float)
+        damping *= K1 * B / self._mean_length
+        damping += K1 * (1 - B)
+        damping += count
+        count *= K1 + 1
+        count /= damping
+        return count
 
 
-def _summed(runs: list[Keys], weights: list[Floats]) -> tuple[Keys, Floats]:
-    if len(runs) == 1:
-        return runs[0], weights[0]
-    keys = np.concatenate(runs)
-    order = keys.argsort(kind="stable")  # merges the runs, which are sorted already
-    keys = keys[order]
-    first = np.concatenate([[True], keys[1:] != keys[:-1]])
-    return keys[first], np.bincount(first.cumsum() - 1, np.concatenate(weights)[order]).astype(float, copy=False)
+def _within_reach(keys: Keys, totals: Keys, most: int, reach: int) -> tuple[Keys, Keys]:
+    """Those that `reach` more points could bring among the best."""
+    if len(keys) <= most:
+        return keys, totals
+    kept = np.flatnonzero(totals >= np.partition(totals, -most)[-most] - reach)
+    return keys.take(kept), totals.take(kept)
 
 
-def read(tx: Transaction, spaces: Sequence[Space], terms: Mapping[str, str]) -> Keywords:
-    parameters = {"space_keys": arrays.of(s.key for s in spaces), "terms": arrays.of(map(words.fingerprint, terms))}
-    rows = tx.connection.execute(SQL["postings"], parameters, binary=True)
+def of(spaces: Sequence[Space], terms: Mapping[str, str]) -> Keywords:
+    """The spaces must have been read for these terms."""
     return Keywords(
         terms,
-        [row["entries"] or b"" for row in rows],
+        [b"".join([space.postings[at] for space in spaces]) for at in range(len(terms))],
         sum(space.text_count for space in spaces),
         sum(space.term_count for space in spaces),
     )

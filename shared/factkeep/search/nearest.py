@@ -1,14 +1,11 @@
 """The memories that a write is compared with."""
 
-from collections.abc import Sequence
-
-from psycopg import sql
+from collections.abc import Callable, Sequence
 
 from factkeep import embedding
-from factkeep.database import Transaction
+from factkeep.database import Row, Transaction
 from factkeep.embedding import Vector
-from factkeep.search import indexing, upkeep, words
-from factkeep.search.candidates import Finder
+from factkeep.search import indexing, keywords, sources, spaces, upkeep, words
 from factkeep.search.scope import Scope
 
 # Long texts come up by one window and may then fall behind as a whole.
@@ -19,36 +16,43 @@ _MOST_TERMS = 64  # taken evenly from a longer text
 
 
 def nearest(
-    tx: Transaction, store_key: int, identifier: str, vectors: Sequence[Vector], visible: sql.Composable, count: int
-) -> list[tuple[int, float]]:
-    """Keys and similarities of the most alike valid memories with this identifier, best first."""
-    if not vectors:
-        return []
-    finder = Finder(tx, Scope([store_key], visible, identifier), count + _SPARE_CANDIDATES, _GRAPH_BREADTH)
-    if warning := upkeep.attend(tx, finder.spaces):
-        # Writing now could store a repeat of a memory that cannot be compared yet.
-        raise upkeep.ReembeddingError(warning)
+    tx: Transaction, scope: Scope, content: str, vectors: Callable[[], Sequence[Vector]], count: int
+) -> list[tuple[Row, float | None]]:
+    """The most alike memories and their similarities, best first. The vectors are asked for as late as can be.
+
+    For a text that has none, they are the memories that share most of its words.
+    """
+    known = spaces.for_searching(tx, scope.store_keys, _GRAPH_BREADTH)
+    with sources.opened(tx, scope, known, count + _SPARE_CANDIDATES, for_write=True) as source:
+        found: Sequence[tuple[int, float | None]]
+        if not vectors():
+            found = [(key, None) for key in _by_keywords(tx, scope, source, content)]
+        elif warning := upkeep.attend(tx, known):
+            # Writing now could store a repeat of a memory that cannot be compared yet.
+            raise upkeep.ReembeddingError(warning)
+        else:
+            found = _by_vectors(tx, source, vectors())
+        similarities = dict(found[:count])
+        memories = source.memories(list(similarities)) if found else []
+    return list(zip(memories, similarities.values(), strict=True))
+
+
+def _by_vectors(tx: Transaction, source: sources.Source, vectors: Sequence[Vector]) -> list[tuple[int, float]]:
     # Many texts may share an opening or a signature, but few share both.
     ends = dict.fromkeys([vectors[0], vectors[-1]])
-    found = {each.memory_key: each for end in ends for each in finder.nearest(end)}.values()
+    found = {each.memory_key: each for end in ends for each in source.nearest(end)}.values()
     long = {each.text_key for each in found if each.parts > 1 or len(vectors) > 1}
     stored = indexing.vectors_of(tx, long) if long else {}
     whole = {text_key: embedding.similarity(vectors, theirs) or 0.0 for text_key, theirs in stored.items()}
     alike = [(each.memory_key, _rounded(whole.get(each.text_key, each.similarity))) for each in found]
-    return sorted(alike, key=lambda pair: (-pair[1], -pair[0]))[:count]
+    return sorted(alike, key=lambda pair: (-pair[1], -pair[0]))
 
 
-def by_keywords(
-    tx: Transaction, store_key: int, identifier: str, content: str, visible: sql.Composable, count: int
-) -> list[int]:
-    """For a text without a vector: the keys of the valid memories with this identifier that share most of its words."""
-    from factkeep.search import keywords  # it loads numpy
-
+def _by_keywords(tx: Transaction, scope: Scope, source: sources.Source, content: str) -> list[int]:
     terms = list(words.query_terms(content).items())
     sample = dict(terms[:: 1 + len(terms) // _MOST_TERMS])
-    finder = Finder(tx, Scope([store_key], visible, identifier), count, _GRAPH_BREADTH)
-    matches = keywords.read(tx, finder.spaces, sample)
-    return [each.memory_key for each in matches.holders(finder)]
+    matches = keywords.of(spaces.for_searching(tx, scope.store_keys, _GRAPH_BREADTH, sample), sample)
+    return [each.memory_key for each in matches.holders(source)]
 
 
 def _rounded(similarity: float) -> float:

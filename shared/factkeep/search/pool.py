@@ -1,6 +1,6 @@
 """Reading the candidates and their neighbours, with all that the ranking needs of them."""
 
-from collections.abc import Collection, Set
+from collections.abc import Collection, Sequence, Set
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,10 +8,11 @@ from psycopg import sql
 from psycopg.rows import tuple_row
 
 from factkeep import embedding
-from factkeep.database import Binary, Transaction, load_queries
+from factkeep.database import Row, Transaction, load_queries
+from factkeep.embedding import Vector
 from factkeep.search import arrays, halfvec, ranking
+from factkeep.search.candidates import Finder
 from factkeep.search.ranking import Floats, Numbers
-from factkeep.search.scope import Scope
 from factkeep.search.spaces import Space
 
 SQL = load_queries(__file__)
@@ -28,21 +29,34 @@ class Members:
     pool: ranking.Pool
 
 
-def read(
-    tx: Transaction, scope: Scope, active: Collection[Space], seeds: Set[int], leading: Set[int], vector: Binary | None
-) -> Members | None:
-    """The seeds, if any, and the neighbours of the leading ones. A long text brings its window nearest to `vector`."""
-    parameters = {"leading": arrays.of(leading), "others": arrays.of(seeds - leading), "vector": vector}
-    parameters |= scope.parameters | {"space_keys": arrays.of(space.key for space in active)}
-    query = scope.apply(SQL["members"], reach=sql.Literal(ranking.REACH))
-    cursor = tx.connection.cursor(binary=True, row_factory=tuple_row)
-    rows = cursor.execute(query, parameters).fetchall()
-    if not rows:
-        return None
-    *columns, packed = zip(*rows, strict=True)
-    keys, previous_keys, text_keys, threads, importances, ages, speakers, asks = map(np.array, columns)
-    follows = np.concatenate([[False], previous_keys[1:] == keys[:-1]])
-    return Members(keys, text_keys, ages, ranking.Pool(threads, follows, _matrix(packed), importances, speakers, asks))
+class Source(Finder):
+    """All that a search takes from the database, but for the postings."""
+
+    def members(self, seeds: Set[int], leading: Set[int], vector: Vector | None) -> Members | None:
+        """The seeds, if any, and the leading ones' neighbours. A long text brings its window nearest to `vector`."""
+        parameters = self._scope.parameters | {
+            "leading": arrays.of(leading),
+            "others": arrays.of(seeds - leading),
+            "vector": halfvec.of(vector) if vector else None,
+            "space_keys": arrays.of(space.key for space in self._active),
+        }
+        query = self._scope.apply(SQL["members"], reach=sql.Literal(ranking.REACH))
+        rows = self._tx.connection.cursor(binary=True, row_factory=tuple_row).execute(query, parameters).fetchall()
+        if not rows:
+            return None
+        *columns, packed = zip(*rows, strict=True)
+        keys, previous_keys, text_keys, threads, importances, ages, speakers, asks = map(np.array, columns)
+        follows = np.concatenate([[False], previous_keys[1:] == keys[:-1]])
+        pool = ranking.Pool(threads, follows, matrix(packed), importances, speakers, asks)
+        return Members(keys, text_keys, ages, pool)
+
+    def memories(self, keys: Sequence[int]) -> list[Row]:
+        return memories(self._tx, keys)
+
+
+def memories(tx: Transaction, keys: Sequence[int]) -> list[Row]:
+    """What an answer shows of these, in their order."""
+    return tx.rows(SQL["memories"], keys=arrays.of(keys))
 
 
 def background(active: Collection[Space]) -> ranking.Background:
@@ -53,7 +67,8 @@ def background(active: Collection[Space]) -> ranking.Background:
     return ranking.Background(total / max(count, 1), count)
 
 
-def _matrix(packed: Collection[bytes | None]) -> Floats:
+def matrix(packed: Collection[bytes | None]) -> Floats:
+    """From what `halfvec_send` gives, with a row of zeros for each None."""
     absent = bytes(halfvec.HEADER_BYTES + 2 * embedding.current().dimensions)
     halves = np.frombuffer(b"".join([each or absent for each in packed]), ">u2").reshape(len(packed), -1)
     return _VALUE_OF_HALF.take(halves[:, halfvec.HEADER_BYTES // 2 :])

@@ -1,24 +1,21 @@
 """One search, for both APIs: gather candidates by vector and by keyword, score them exactly, return the best."""
 
 import math
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from factkeep import embedding, logs
-from factkeep.database import Row, Transaction, load_queries
+from factkeep.database import Row, Transaction
 from factkeep.embedding import Vector
 from factkeep.errors import EmbedderUnavailableError
-from factkeep.search import arrays, halfvec, keywords, pool, ranking, upkeep, words
-from factkeep.search.candidates import Candidate, Finder
+from factkeep.search import keywords, pool, ranking, sources, spaces, upkeep, words
+from factkeep.search.candidates import Candidate
 from factkeep.search.keywords import Keywords
 from factkeep.search.models import Explanation
 from factkeep.search.ranking import Floats
 from factkeep.search.scope import Scope
-
-SQL = load_queries(__file__)
 
 WEIGHTS = ranking.Weights()
 # From each of the two lists, the better half with their neighbours. Three times as many find no more.
@@ -26,15 +23,13 @@ _LEAST_CANDIDATES = 20
 _GRAPH_BREADTH = 128
 _EMBEDDING_SECONDS = 10
 
-_embedding_threads = ThreadPoolExecutor(64, thread_name_prefix="embed-query")
-
 
 class Query:
     """A query's text. It is embedded in the background while the database looks up the store and the words."""
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self._windows: Future[list[Vector]] = _embedding_threads.submit(embedding.current().embed, text)
+        self._windows = embedding.start(text)
 
     def vector(self) -> tuple[Vector | None, str | None]:
         """None if the model cannot read the text or has failed, and in that case a sentence that says so."""
@@ -74,28 +69,32 @@ class Found(NamedTuple):
 
 
 def search(tx: Transaction, scope: Scope, query: Query, options: Options) -> Found:
+    """`tx` must see one moment throughout, as `database.reading` does."""
     wanted = options.count if options.rrf_k else max(options.count, _LEAST_CANDIDATES)
-    finder = Finder(tx, scope, wanted, _GRAPH_BREADTH)
-    outdated = upkeep.attend(tx, finder.spaces)
-    matches = keywords.read(tx, finder.spaces, words.query_terms(query.text))
-    lexical = matches.holders(finder)
+    terms = words.query_terms(query.text)
+    known = spaces.for_searching(tx, scope.store_keys, max(_GRAPH_BREADTH, wanted), terms)
+    outdated = upkeep.attend(tx, known)
+    matches = keywords.of(known, terms)
+    background = pool.background([space for space in known if space.active])
+    with sources.opened(tx, scope, known, wanted, for_write=False) as source:
+        lexical = matches.holders(source)
+        vector, failure = query.vector()
+        floor = options.min_similarity
+        near = [
+            each for each in (source.nearest(vector) if vector else []) if floor is None or each.similarity >= floor
+        ]
+        ranks = {"vector": _ranks(near), "lexical": _ranks(lexical)}
+        seeds = {*ranks["vector"], *ranks["lexical"]}
+        if options.fill and len(seeds) < options.count and floor is None and failure is None:
+            seeds.update(each.memory_key for each in source.most_important())
 
-    vector, failure = query.vector()
-    floor = options.min_similarity
-    near = [each for each in (finder.nearest(vector) if vector else []) if floor is None or each.similarity >= floor]
-    ranks = {"vector": _ranks(near), "lexical": _ranks(lexical)}
-    seeds = {*ranks["vector"], *ranks["lexical"]}
-    if options.fill and len(seeds) < options.count and floor is None and failure is None:
-        seeds.update(each.memory_key for each in finder.most_important())
-
-    active = [space for space in finder.spaces if space.active]
-    leading = {each.memory_key for found in (near, lexical) for each in found[: 0 if options.rrf_k else wanted // 2]}
-    members = pool.read(tx, scope, active, seeds, leading, halfvec.of(vector) if vector else None)
-    if members is None:
-        return Found([], failure or outdated)
-    scored = _Scored(members, matches, vector, pool.background(active), ranks, options)
-    best = scored.best(seeds)
-    memories = tx.rows(SQL["memories"], keys=arrays.of(members.memory_keys[best].tolist()))
+        leaders = 0 if options.rrf_k else wanted // 2
+        members = source.members(seeds, {each.memory_key for each in near[:leaders] + lexical[:leaders]}, vector)
+        if members is None:
+            return Found([], failure or outdated)
+        scored = _Scored(members, matches, vector, background, ranks, options)
+        best = scored.best(seeds)
+        memories = source.memories(members.memory_keys[best].tolist())
     return Found([scored.hit(at, memory) for at, memory in zip(best, memories, strict=True)], failure or outdated)
 
 

@@ -1,15 +1,17 @@
 """A store's texts as one embedder sees them: the unit of statistics and of the vector index."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
 from factkeep import embedding, settings
-from factkeep.database import Transaction, load_queries
-from factkeep.search import arrays
+from factkeep.database import Query, Transaction, load_queries
+from factkeep.search import arrays, words
 
 SQL = load_queries(__file__)
+
+_FOR_SEARCHING = SQL["for_searching"].format(spaces=SQL["of_stores"])
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +29,10 @@ class Space:
     index_state_at: datetime
     index_valid: bool
     queued_count: int  # vectors that the graph does not hold yet, counted up to 1,000
+    revision: int  # the store's latest, in search_changes
+    revised_at: datetime | None
+    read_at: float  # the database's clock, in seconds
+    postings: Sequence[bytes] = ()  # of the terms that `for_searching` was given
 
     @property
     def active(self) -> bool:
@@ -44,8 +50,17 @@ class Space:
 
 
 def of_stores(tx: Transaction, store_keys: Sequence[int]) -> list[Space]:
-    rows = tx.connection.execute(SQL["of_stores"], {"store_keys": arrays.of(store_keys)}, binary=True)
-    return [Space(**row) for row in rows]
+    return _read(tx, SQL["of_stores"], store_keys=arrays.of(store_keys))
+
+
+def for_searching(tx: Transaction, store_keys: Sequence[int], breadth: int, terms: Iterable[str] = ()) -> list[Space]:
+    """Also tunes the transaction. `breadth` is how many vectors a graph walk keeps in view: HNSW's ef_search."""
+    fingerprints = arrays.of(map(words.fingerprint, terms))
+    return _read(tx, _FOR_SEARCHING, store_keys=arrays.of(store_keys), breadth=str(breadth), terms=fingerprints)
+
+
+def _read(tx: Transaction, query: Query, **parameters: str) -> list[Space]:
+    return [Space(**row) for row in tx.connection.execute(query, parameters, binary=True).fetchall()]
 
 
 def index_name(space_key: int) -> str:

@@ -1,5 +1,5 @@
 -- name: of_stores
-SELECT key, store_key, embedder, dimensions, texts_ever, text_count, term_count, vector_count,
+SELECT key, s.store_key, embedder, dimensions, texts_ever, text_count, term_count, vector_count,
        vector_send(vector_sum) AS vector_sum, index_state, index_state_at,
        -- The catalog has the last word: the index is disposable, and anyone may have dropped it.
        CASE WHEN index_state = 'built'
@@ -9,7 +9,26 @@ SELECT key, store_key, embedder, dimensions, texts_ever, text_count, term_count,
            SELECT count(*) FROM (
                SELECT FROM search_vectors WHERE space_key + 0 = s.key AND queued ORDER BY text_key LIMIT 1000
            ) counted
-       ) AS queued_count
+       ) AS queued_count,
+       coalesce(latest.revision, 0) AS revision, latest.made_at AS revised_at,
+       date_part('epoch', statement_timestamp()) AS read_at
 FROM search_spaces s
+LEFT JOIN LATERAL (SELECT * FROM search_changes WHERE store_key = s.store_key ORDER BY revision DESC LIMIT 1) latest ON true
 -- The subquery hides how many stores there are, or Postgres would plan for that number on every call.
-WHERE store_key = ANY((SELECT %(store_keys)s::bigint[])::bigint[]);
+WHERE s.store_key = ANY((SELECT %(store_keys)s::bigint[])::bigint[]);
+
+-- name: for_searching
+-- The settings ride along, and last until the transaction ends.
+-- Each query has one good plan whatever its parameters, and planning it anew would cost more than running it.
+-- A plan for an average store would also start parallel workers for a tiny one.
+SELECT space.*, ARRAY(
+    SELECT coalesce((SELECT string_agg(entries, '') FROM search_postings WHERE space_key = space.key AND term = t.term), '')
+    FROM unnest((SELECT %(terms)s::bigint[])) WITH ORDINALITY AS t (term, position)
+    ORDER BY t.position
+) AS postings
+FROM ({spaces}) space, (
+    SELECT set_config('plan_cache_mode', 'force_generic_plan', true),
+           set_config('max_parallel_workers_per_gather', '0', true),
+           set_config('hnsw.ef_search', %(breadth)s, true),
+           set_config('hnsw.iterative_scan', 'relaxed_order', true)
+) settings;

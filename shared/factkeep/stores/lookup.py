@@ -26,6 +26,7 @@ _BY_ID = select(SQL["by_id"])
 _BY_KEY = select(SQL["by_key"])
 _LOCKED = select(SQL["locked"])
 _DEFAULT = select(SQL["default"])
+_BY_ID_WITH_TEXT, _DEFAULT_WITH_TEXT = (SQL["with_text"].format(store=store) for store in (_BY_ID, _DEFAULT))
 
 
 def by_id(tx: Transaction, store_id: str) -> Store:
@@ -48,6 +49,16 @@ def lock(tx: Transaction, store_key: int) -> Store:
 def named_or_default(tx: Transaction, caller: Caller, store_id: str | None) -> Store:
     store_id = store_id or caller.default_store_id
     return by_id(tx, store_id) if store_id else default_of(tx, caller.project_key)
+
+
+def permitted_with_text(caller: Caller, action: Action, store_id: str | None, text_hash: bytes) -> tuple[Store, bool]:
+    """As `permitted`, in one round trip of its own, and whether the store holds that text."""
+    store_id = store_id or caller.default_store_id
+    query = _BY_ID_WITH_TEXT if store_id else _DEFAULT_WITH_TEXT
+    row = database.first_row(query, id=store_id, project_key=caller.project_key, hash=text_hash)
+    store = _found(row)
+    caller.require(action, store.resource)
+    return store, bool(row and row["holds_text"])
 
 
 def permitted(tx: Transaction, caller: Caller, action: Action, store_id: str | None) -> Store:

@@ -15,6 +15,9 @@ AND s.key = %(key)s FOR NO KEY UPDATE OF s;
 -- name: default
 AND s.project_key = %(project_key)s AND s.is_default;
 
+-- name: with_text
+SELECT s.*, EXISTS (SELECT FROM texts WHERE store_key = s.key AND hash = %(hash)s OFFSET 0) AS holds_text FROM ({store}) s;
+
 -- name: in_project
 AND s.project_key = %(project_key)s;
 

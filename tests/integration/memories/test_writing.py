@@ -5,6 +5,8 @@ import pytest
 from tests.support import tables
 from tests.support.api import at_once, contents, ok, refused
 
+pytestmark = pytest.mark.usefixtures("either_source")
+
 
 @pytest.fixture
 def store(api):

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from psycopg import sql
 
 from factkeep import database, embedding
-from factkeep.memories import records
 from factkeep.search import indexing, nearest, postings, spaces, words
+from factkeep.search.scope import Scope
 from factkeep.stores import lookup
 
 FIRST_KEY = 2**40  # beyond any real text's
@@ -71,6 +71,5 @@ def test_a_text_without_a_vector_finds_its_neighbours_by_their_words(api):
     api.add("keeps bees")
     with database.reading() as tx:
         store_key = lookup.by_id(tx, api.store_id).key
-        keys = nearest.by_keywords(tx, store_key, "user", "仓库钥匙放在前台。" * 2000, sql.SQL("TRUE"), 5)
-        found = records.by_keys(tx, keys)
-    assert [found[key].content for key in keys] == ["仓库钥匙放在前台抽屉里", "仓库的门是蓝色的"]
+        found = nearest.nearest(tx, Scope([store_key], sql.SQL("TRUE"), "user"), "仓库钥匙放在前台。" * 2000, list, 5)
+    assert [memory["content"] for memory, _ in found] == ["仓库钥匙放在前台抽屉里", "仓库的门是蓝色的"]

@@ -5,6 +5,8 @@ import pytest
 from tests.support import tables
 from tests.support.api import allow, contents, deny, ok, refused
 
+pytestmark = pytest.mark.usefixtures("either_source")
+
 PATH = "/api/v1/knowledge/search"
 
 

@@ -12,6 +12,8 @@ from tests.support import tables
 from tests.support.api import ok
 from tests.support.embedders import ScriptedEmbedder
 
+pytestmark = pytest.mark.usefixtures("no_mirrors")
+
 LARGE, FEW = 3000, 30
 EVERYTHING = sql.SQL("TRUE")
 ROWS_READ = """
@@ -38,7 +40,7 @@ def search(tx, store_key, **filters):
 
 def write(tx, store_key):
     vectors = embedding.current().embed("new tea")
-    nearest.nearest(tx, store_key, "", vectors, EVERYTHING, 5)
+    nearest.nearest(tx, Scope([store_key], EVERYTHING, ""), "new tea", lambda: vectors, 5)
     indexing.add(tx, store_key, [(2**40, "new tea", vectors)])
     indexing.remove(tx, store_key, [2**40])
 

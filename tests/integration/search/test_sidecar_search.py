@@ -8,6 +8,8 @@ from factkeep import limits
 from tests.support import tables
 from tests.support.api import allow, contents, deny, ok
 
+pytestmark = pytest.mark.usefixtures("either_source")
+
 PEOPLE = ["Ana", "Boris", "The user", "Chidi", "The night manager"]
 DOINGS = [
     "keeps bees on the roof",

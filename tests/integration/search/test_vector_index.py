@@ -13,6 +13,8 @@ from tests.support import tables
 from tests.support.api import allow, at_once, contents, deny, ok
 from tests.support.embedders import ScriptedEmbedder
 
+pytestmark = pytest.mark.usefixtures("no_mirrors")
+
 COUNT = 1500
 
 

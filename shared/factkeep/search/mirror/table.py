@@ -1,0 +1,113 @@
+"""A mirror's contents: a row for each window of each unretired memory. A changed memory gets new rows."""
+
+import bisect
+import hashlib
+import sys
+from array import array
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from factkeep.search.mirror import sketch
+from factkeep.search.ranking import Flags, Floats
+
+FACTS = np.dtype(
+    [
+        ("key", np.int64),
+        ("text_key", np.int64),
+        ("thread", np.int64),
+        ("importance", np.float64),
+        ("updated_at", np.float64),
+        ("speaker", np.int64),
+        ("asks", bool),
+        ("parts", np.int16),  # its windows, which lie in this row and the next ones; 0 if it has no vector
+    ],
+    align=True,
+)
+_BOOKKEEPING_BYTES = 512  # a row's facts, its entries in the dictionaries, and a few tags
+_RECORD_BYTES = 384  # on average; those that do not fit are read from the database
+
+
+class Batch(NamedTuple):
+    """Rows to add. A memory's windows stand together, in order."""
+
+    facts: NDArray[np.void]
+    vectors: Floats
+    expiries: Iterable[float]
+    identifiers: bytes  # a label for each row
+    tags: Iterable[bytes | None]  # any number of labels for each row
+    records: Iterable[bytes | None]  # what an answer shows of the memory, as JSON, unless it is long
+
+
+def label(*words: str) -> int:
+    """An identifier, or a tag's key and value, as following.sql gives it."""
+    return int.from_bytes(hashlib.sha256("\0".join(words).encode()).digest()[:8], sys.byteorder, signed=True)
+
+
+def row_bytes(dimensions: int) -> int:
+    return 5 * dimensions + _BOOKKEEPING_BYTES + _RECORD_BYTES
+
+
+class Table:
+    def __init__(self, capacity: int, dimensions: int) -> None:
+        self.capacity = capacity
+        self.length = 0
+        self.replaced = 0
+        self.facts = np.empty(capacity, FACTS)
+        self.vectors = np.empty((capacity, dimensions), np.float32)
+        self.levels = np.empty((dimensions, capacity), np.uint8)
+        self.embedded = np.empty(capacity, bool)
+        self.first_rows: dict[int, int] = {}  # by memory key
+        # Memory keys in rising order.
+        self.threads: dict[int, array[int]] = {}
+        self.holders: dict[int, array[int]] = {}  # by text key
+        self.records: dict[int, bytes] = {}  # by memory key
+        self._room_for_records = capacity * _RECORD_BYTES
+        self._expiries = np.empty(capacity, np.float64)  # in seconds; minus infinity for a row that is replaced
+        self._identifiers = np.empty(capacity, np.int64)
+        self._tags, self._tagged_rows = array("q"), array("i")
+
+    def allowed(self, now: float, identifier: str | None, tags: Mapping[str, str]) -> Flags:
+        """For each row, whether its memory is valid and passes the filters."""
+        flags = self._expiries[: self.length] > now
+        if identifier is not None:
+            flags &= self._identifiers[: self.length] == label(identifier)
+        for tag in tags.items():
+            tagged = np.zeros_like(flags)
+            tagged[np.frombuffer(self._tagged_rows, np.intc)[np.frombuffer(self._tags, np.int64) == label(*tag)]] = True
+            flags &= tagged
+        return flags
+
+    def add(self, batch: Batch) -> None:
+        """Of memories that it does not hold."""
+        rows = slice(self.length, self.length + len(batch.facts))
+        self.facts[rows], self.vectors[rows] = batch.facts, batch.vectors
+        self.levels[:, rows] = sketch.of(batch.vectors)
+        self.embedded[rows] = batch.facts["parts"] > 0
+        self._expiries[rows] = list(batch.expiries)
+        self._identifiers[rows] = np.frombuffer(batch.identifiers, np.int64)
+        places = zip(batch.facts[["key", "text_key", "thread"]].tolist(), batch.tags, batch.records, strict=True)
+        for row, ((key, text_key, thread), tags, record) in enumerate(places, self.length):
+            if self.first_rows.setdefault(key, row) == row:
+                bisect.insort(self.threads.setdefault(thread, array("q")), key)
+                bisect.insort(self.holders.setdefault(text_key, array("q")), key)
+            if record and len(record) <= self._room_for_records:
+                self.records[key] = record
+                self._room_for_records -= len(record)
+            if tags:
+                self._tags.frombytes(tags)
+                self._tagged_rows.extend([row] * (len(tags) // 8))
+        self.length = rows.stop
+
+    def remove(self, keys: Iterable[int]) -> None:
+        """Passes over those that it does not hold."""
+        for key in keys:
+            if (row := self.first_rows.pop(key, None)) is not None:
+                text_key, thread, parts = self.facts[row][["text_key", "thread", "parts"]].item()
+                self.replaced += max(parts, 1)
+                self._expiries[row : row + max(parts, 1)] = -np.inf
+                self._room_for_records += len(self.records.pop(key, b""))
+                for ordered in (self.threads[thread], self.holders[text_key]):
+                    del ordered[bisect.bisect_left(ordered, key)]
