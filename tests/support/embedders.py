@@ -14,6 +14,7 @@ class ScriptedEmbedder:
         self.name = name
         self.dimensions = dimensions
         self.failing = False
+        self.quick = False
         self.calls = []
         self._placed = {}
 
@@ -32,7 +33,7 @@ class ScriptedEmbedder:
         return [embedding.pack(self._direction(text))]
 
     def is_quick(self, text):
-        return False
+        return self.quick
 
     def _direction(self, text):
         generator = random.Random(text)

@@ -13,6 +13,7 @@ RELEASED = {
     "0004_jobs.sql": "7257fbbe5beb4fa0",
     "0005_swap.sql": "841a2f9ba6253ed0",
     "0006_handoff.sql": "4e6f75e5fee7bd59",
+    "0007_changes.sql": "22fbaea8f6b52a3a",
 }
 
 

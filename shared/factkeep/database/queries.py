@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -72,6 +72,11 @@ class Transaction:
     def one(self, query: Query, /, **parameters: Any) -> Row:
         (row,) = self.rows(query, **parameters)
         return row
+
+    def one_later(self, query: Query, /, **parameters: Any) -> Callable[[], Row]:
+        """Sends the query now. In a pipeline, nothing waits for its row until that is asked for."""
+        cursor = self.connection.execute(query, parameters)
+        return lambda: cursor.fetchall()[0]
 
     def value(self, query: Query, /, **parameters: Any) -> Any:
         (value,) = self.one(query, **parameters).values()

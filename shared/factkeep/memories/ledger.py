@@ -18,7 +18,7 @@ SQL = database.load_queries(__file__)
 def append(
     tx: Transaction,
     caller: Caller,
-    memory: Memory,
+    memory: Memory | records.Sent,
     outcome: Outcome,
     reason: str,
     *,
@@ -32,7 +32,7 @@ def append(
         SQL["append"],
         id=ids.new("massert"),
         store_key=memory.store_key,
-        memory_key=memory.key,
+        memory_id=memory.id,
         superseded_key=superseded and superseded.key,
         text_key=claimed_text_key or memory.text_key,
         outcome=outcome,

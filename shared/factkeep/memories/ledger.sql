@@ -3,8 +3,8 @@ INSERT INTO assertions (
     id, store_key, memory_key, superseded_key, text_key, outcome, similarity, declared, reason,
     principal_type, principal_id
 ) VALUES (
-    %(id)s, %(store_key)s, %(memory_key)s, %(superseded_key)s, %(text_key)s, %(outcome)s, %(similarity)s,
-    %(declared)s, %(reason)s, 'api_key', %(principal_id)s
+    %(id)s, %(store_key)s, (SELECT key FROM memories WHERE id = %(memory_id)s), %(superseded_key)s, %(text_key)s,
+    %(outcome)s, %(similarity)s, %(declared)s, %(reason)s, 'api_key', %(principal_id)s
 );
 
 -- name: claimed_texts

@@ -1,7 +1,8 @@
 """Rows of the memories table. Whatever changes one runs under its store's lock."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, NamedTuple
 
 from psycopg import sql
 
@@ -71,17 +72,20 @@ def twin(tx: Transaction, store_key: int, identifier: str, content: str, visible
     return Memory.model_validate(row) if row else None
 
 
-def insert(tx: Transaction, store: Store, text_key: int, claim: Claim) -> Memory:
-    columns = _columns(claim) | {"id": ids.new("mem"), "store_key": store.key, "text_key": text_key}
-    row = tx.one(SQL["insert"], **columns)
-    return Memory(
-        **columns | row | {"metadata": claim.metadata},
-        content=claim.content,
-        memory_store_id=store.id,
-        updated_at=row["created_at"],
-        invalidated_at=None,
-        superseded_by_memory_id=None,
-    )
+class Sent(NamedTuple):
+    """A memory whose insert a pipeline may not have answered yet."""
+
+    id: str
+    store_key: int
+    text_key: int
+    stored: Callable[[], Memory]  # waits for the answer
+
+
+def insert(tx: Transaction, store: Store, text_key: int, claim: Claim) -> Sent:
+    memory_id = ids.new("mem")
+    row = tx.one_later(SQL["insert"], id=memory_id, store_key=store.key, text_key=text_key, **_columns(claim))
+    known = {"content": claim.content, "memory_store_id": store.id, "superseded_by_memory_id": None}
+    return Sent(memory_id, store.key, text_key, cache(lambda: Memory.model_validate(row() | known)))
 
 
 def restate(tx: Transaction, key: int, claim: Claim) -> None:

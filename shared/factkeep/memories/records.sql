@@ -34,7 +34,7 @@ INSERT INTO memories (
     %(tags)s, %(metadata)s,
     statement_timestamp() + make_interval(secs => %(ttl_seconds)s), statement_timestamp(), statement_timestamp()
 )
-RETURNING key, tags, version, expires_at, created_at;
+RETURNING *;
 
 -- name: restate
 UPDATE memories

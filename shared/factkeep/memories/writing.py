@@ -11,7 +11,7 @@ from factkeep.memories.models import Claim, DryRun, Memory, Written
 from factkeep.memories.planning import Plan
 from factkeep.models import checked_metadata
 from factkeep.projects import quota
-from factkeep.search import indexing
+from factkeep.search import indexing, upkeep
 from factkeep.stores import lookup, thresholds
 from factkeep.stores.models import Store
 
@@ -31,7 +31,12 @@ def write(caller: Caller, claim: Claim, *, resolve: bool = True, restate: bool =
         store = _locked(tx, caller, store, claim)
         text = texts.store(tx, store.key, claim.content)
         plan = planning.plan(tx, caller, store, claim, derived.vectors, resolve=resolve, is_new_text=text.is_new)
-        memory = _carry_out(tx, caller, store, claim, plan, text, derived, restate=restate)
+        if plan.holder is None:
+            memory, growth = _create(tx, caller, store, claim, plan, text, derived)
+        else:
+            memory, growth = _keep(tx, caller, store, claim, plan, plan.holder, text, restate=restate), None
+    if growth:
+        upkeep.after_write(growth)
     if not caller.allows(Action.GET_MEMORY, *memory.resources(store)):
         # With low thresholds any guess matches, so a key that only writes could otherwise read the whole store.
         memory = memory.model_copy(update={name: getattr(claim, name) for name in _ECHOED_FIELDS})
@@ -63,45 +68,59 @@ def _locked(tx: Transaction, caller: Caller, store: Store, claim: Claim) -> Stor
         return lookup.lock(tx, lookup.permitted(tx, caller, Action.CREATE_MEMORY, claim.memory_store_id).key)
 
 
-def _carry_out(
+def _create(
+    tx: Transaction, caller: Caller, store: Store, claim: Claim, plan: Plan, text: texts.Stored, derived: Derived
+) -> tuple[Memory, upkeep.Growth | None]:
+    fields = _replacement(caller, store, claim, plan.retired) if plan.retired else claim
+    entries, analysed = [(text.key, claim.content, derived.vectors())], {claim.content: derived.analysis()}
+    fresh = entries if text.is_new else indexing.unindexed(tx, entries)
+    with tx.connection.pipeline():  # the database works on one statement while the next is being sent
+        memory = records.insert(tx, store, text.key, fields)
+        growth = indexing.start_adding(tx, store.key, fresh, analysed) if fresh else None
+        if plan.retired:
+            records.retire(tx, plan.retired, memory.stored().key)
+        _record(tx, caller, claim, plan, memory, text)
+        quota.charge(tx, store.project_key, text.added_bytes)
+    return memory.stored(), growth() if growth else None
+
+
+def _keep(
     tx: Transaction,
     caller: Caller,
     store: Store,
     claim: Claim,
     plan: Plan,
+    holder: Memory,
     text: texts.Stored,
-    derived: Derived,
     *,
     restate: bool,
 ) -> Memory:
-    if plan.holder is None:
-        fields = _replacement(caller, store, claim, plan.retired) if plan.retired else claim
-        memory = records.insert(tx, store, text.key, fields)
-        index = indexing.add_new if text.is_new else indexing.add
-        index(tx, store.key, [(text.key, claim.content, derived.vectors())], {claim.content: derived.analysis()})
-    else:
-        _absorb(tx, caller, store, claim, plan, plan.holder, restate=restate)
-        memory = records.by_key(tx, plan.holder.key)
+    _absorb(tx, caller, store, claim, plan, holder, restate=restate)
+    memory = records.by_key(tx, holder.key)
     if plan.retired:
         records.retire(tx, plan.retired, memory.key)
-
-    explanation = plan.explanation
-    ledger.append(
-        tx,
-        caller,
-        memory,
-        explanation.action,
-        explanation.reason,
-        claimed_text_key=text.key,
-        superseded=plan.retired,
-        similarity=explanation.similarity,
-        declared=claim.supersedes is not None,
-    )
-    if explanation.action != "skipped":
+    _record(tx, caller, claim, plan, memory, text)
+    if plan.explanation.action != "skipped":
         quota.charge(tx, store.project_key, text.added_bytes)
     elif not quota.try_charge(tx, store.project_key, text.added_bytes):
         texts.erase(tx, [text.key])  # a skip is never refused: the ledger goes without its wording instead
     return memory
+
+
+def _record(
+    tx: Transaction, caller: Caller, claim: Claim, plan: Plan, memory: Memory | records.Sent, text: texts.Stored
+) -> None:
+    ledger.append(
+        tx,
+        caller,
+        memory,
+        plan.explanation.action,
+        plan.explanation.reason,
+        claimed_text_key=text.key,
+        superseded=plan.retired,
+        similarity=plan.explanation.similarity,
+        declared=claim.supersedes is not None,
+    )
 
 
 def _absorb(

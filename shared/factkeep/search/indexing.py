@@ -1,13 +1,14 @@
 """Upkeep of the derived tables. Every function runs in the caller's transaction, under the store's lock."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from factkeep import embedding
 from factkeep.database import Binary, Row, Transaction, load_queries
 from factkeep.embedding import Vector
 from factkeep.search import arrays, halfvec, postings, upkeep, words
+from factkeep.search.upkeep import Growth
 
 SQL = load_queries(__file__)
 
@@ -32,24 +33,24 @@ def add(
     tx: Transaction, store_key: int, entries: Sequence[Entry], analysed: Mapping[str, Analysis] | None = None
 ) -> None:
     """Make texts findable, passing over those that already are. A bulk load may `analyse` them ahead, by content."""
+    if fresh := unindexed(tx, entries):
+        upkeep.after_growth(tx, start_adding(tx, store_key, fresh, analysed)())
+
+
+def unindexed(tx: Transaction, entries: Sequence[Entry]) -> Collection[Entry]:
     fresh = {entry[0]: entry for entry in entries}
     for row in tx.rows(SQL["indexed"], text_keys=arrays.of(fresh)):
         del fresh[row["text_key"]]
-    if fresh:
-        add_new(tx, store_key, fresh.values(), analysed)
+    return fresh.values()
 
 
-def add_new(
+def start_adding(
     tx: Transaction, store_key: int, fresh: Collection[Entry], analysed: Mapping[str, Analysis] | None = None
-) -> None:
-    """As `add`, for distinct texts that are sure not to be indexed."""
+) -> Callable[[], Growth]:
+    """As `add`, for distinct texts that are sure not to be indexed. The caller hands the result to `upkeep`."""
     analyses = {key: (analysed or {}).get(content) or analyse(content) for key, content, _ in fresh}
     space = _insert(tx, store_key, fresh, analyses)
-    built = space["index_state"] == "built"
-    if built and (space["texts_ever"] - len(fresh)) // upkeep.QUEUE_TEXTS < space["texts_ever"] // upkeep.QUEUE_TEXTS:
-        upkeep.extend_unless_loading(tx, store_key, space["key"], space["texts_ever"])
-    if space["index_state"] == "none" and space["vector_count"] >= upkeep.VECTORS_WORTH_AN_INDEX:
-        upkeep.index_unless_loading(tx, store_key, space["key"])
+    return lambda: Growth(store_key, len(fresh), **space())
 
 
 def remove(tx: Transaction, store_key: int, text_keys: Collection[int]) -> None:
@@ -90,14 +91,16 @@ def drop_store(tx: Transaction, store_key: int) -> None:
 
 def open_space(tx: Transaction, store_key: int) -> int:
     """The key of the store's space for the active embedder, made if need be."""
-    return int(_insert(tx, store_key, [], {})["key"])
+    return int(_insert(tx, store_key, [], {})()["space_key"])
 
 
-def _insert(tx: Transaction, store_key: int, entries: Collection[Entry], analyses: Mapping[int, Analysis]) -> Row:
+def _insert(
+    tx: Transaction, store_key: int, entries: Collection[Entry], analyses: Mapping[int, Analysis]
+) -> Callable[[], Row]:
     """Gives the space, with these texts counted in."""
     embedder = embedding.current()
     vectors = halfvec.batch([vector for _, _, its in entries for vector in its], embedder.dimensions)
-    return tx.one(
+    return tx.one_later(
         SQL["add"],
         store_key=store_key,
         embedder=embedder.name,

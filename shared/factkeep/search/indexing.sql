@@ -38,7 +38,7 @@ WITH space AS (
         up_to = CASE WHEN length(p.entries) + length(excluded.entries) < %(full_bytes)s THEN p.up_to
                      ELSE (SELECT texts_ever FROM space) END
 )
-SELECT * FROM space;
+SELECT key AS space_key, texts_ever, vector_count, index_state FROM space;
 
 -- name: remove_texts
 WITH texts AS (

@@ -1,4 +1,4 @@
-"""Exact BM25 from the postings of a query's terms."""
+"""BM25 from the postings of a query's terms."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -28,7 +28,9 @@ class Keywords:
         self._entries = [np.sort(np.frombuffer(packed, "<i8"), kind="stable") for packed in entries]
         self._mean_length = term_count / text_count if term_count else 1.0
         self.rarities = np.array([_rarity(len(each), text_count) for each in self._entries])
-        self._scales = self.rarities * (_MOST_POINTS / (K1 + 1) / self.rarities.max(initial=1))
+        # Those that some text holds, commonest first.
+        self._held = sorted((term for term, each in enumerate(self._entries) if len(each)), key=self.rarities.item)
+        self._scales = self.rarities * (_MOST_POINTS / (K1 + 1) / (self.rarities[self._held[-1]] if self._held else 1))
 
     def holders(self, finder: Holders) -> list[Candidate]:
         """The memories in the finder's scope that match best."""
@@ -46,7 +48,7 @@ class Keywords:
             keys, totals = self._contenders(most)
         else:
             keys = np.array(among, np.int64)
-            totals = self._totals(range(len(self.words)), keys)
+            totals = self._totals(self._held, keys)
             keys, totals = keys[totals > 0], totals[totals > 0]
         keys, totals = _within_reach(keys, totals, most, 0)
         best: list[int] = keys[np.lexsort((keys, totals))[::-1][:most]].tolist()
@@ -64,7 +66,7 @@ class Keywords:
         This is MaxScore: if the commonest terms together are worth less than `most` texts have from one rare
         term, they are only looked up in the texts that the other terms put within reach of the best.
         """
-        terms = sorted((term for term, entries in enumerate(self._entries) if len(entries)), key=self.rarities.item)
+        terms = list(self._held)
         if not terms:
             return np.zeros(0, np.int64), np.zeros(0, np.int64)
         floor = 0
@@ -75,7 +77,7 @@ class Keywords:
             common.append(terms.pop(0))
             reach += bound
         keys, totals = _within_reach(*self._summed(terms), most, reach)
-        return keys, totals + self._totals(common, keys) if common else totals
+        return keys, totals + self._totals(common, keys)
 
     def _summed(self, terms: list[int]) -> tuple[Keys, Keys]:
         """Each entry's points take the place of its count and length, so that one sort brings a text's together."""
@@ -91,8 +93,8 @@ class Keywords:
         return keys.take(lasts), running
 
     def _totals(self, terms: Sequence[int], text_keys: Keys) -> Keys:
-        totals: Keys = self._points(self._scales[list(terms), None], self._lookup(terms, text_keys)).sum(axis=0)
-        return totals
+        points = (self._points(self._scales[term], self._lookup([term], text_keys)[0]) for term in terms)
+        return sum(points, np.zeros_like(text_keys))
 
     def _lookup(self, terms: Sequence[int], text_keys: Keys) -> Keys:
         """For each term and text, its entry or 0."""

@@ -25,13 +25,13 @@ def nearest(
     known = spaces.for_searching(tx, scope.store_keys, _GRAPH_BREADTH)
     with sources.opened(tx, scope, known, count + _SPARE_CANDIDATES, for_write=True) as source:
         found: Sequence[tuple[int, float | None]]
-        if not vectors():
+        if not (windows := vectors()):
             found = [(key, None) for key in _by_keywords(tx, scope, source, content)]
         elif warning := upkeep.attend(tx, known):
             # Writing now could store a repeat of a memory that cannot be compared yet.
             raise upkeep.ReembeddingError(warning)
         else:
-            found = _by_vectors(tx, source, vectors())
+            found = _by_vectors(tx, source, windows)
         similarities = dict(found[:count])
         memories = source.memories(list(similarities)) if found else []
     return list(zip(memories, similarities.values(), strict=True))

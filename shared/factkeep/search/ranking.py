@@ -1,5 +1,6 @@
 """The score of each memory in a pool. Pure arithmetic; docs/search.md explains each part."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -97,10 +98,10 @@ def _meaning(pool: Pool, question: Question, background: Background, weights: We
     """Cosine, with less credit for what every memory has in common, as IDF gives less for a common word."""
     cosines: Floats = np.zeros(len(pool.threads))
     if question.vector is not None and background.count:
-        common = background.mean / (np.linalg.norm(background.mean) or 1)
+        common = background.mean / (math.sqrt(background.mean @ background.mean) or 1)
         trust = background.count / (background.count + _FEW_TEXTS)
         query = question.vector - weights.common * trust * (question.vector @ common) * common
-        cosines = np.maximum(pool.vectors @ (query / np.linalg.norm(query)), 0)
+        cosines = np.maximum(np.vecdot(pool.vectors, query / math.sqrt(query @ query)), 0)
     # A memory that the model cannot read must not lose to all that it can: its share of the query's words stands in.
     share = question.rarities @ (question.term_weights > 0) / (question.rarities.sum() or 1)
     unread = ~pool.readable | (question.vector is None)
@@ -119,7 +120,7 @@ def _coherence(pool: Pool, background: Background) -> Floats:
     # A thread with few pairs here is taken to be like the others.
     prior = links.sum() / (paired.sum() + _FEW_PAIRS)
     means = (np.bincount(thread[1:], links) + _FEW_PAIRS * prior) / (np.bincount(thread[1:], paired) + _FEW_PAIRS)
-    coherence: Floats = np.clip((means - _UNRELATED) / (_RELATED - _UNRELATED), 0, 1)[thread]
+    coherence: Floats = np.interp(means, (_UNRELATED, _RELATED), (0, 1))[thread]
     return coherence
 
 

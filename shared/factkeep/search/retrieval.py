@@ -1,5 +1,6 @@
 """One search, for both APIs: gather candidates by vector and by keyword, score them exactly, return the best."""
 
+import functools
 import math
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -120,7 +121,7 @@ class _Scored:
         self._cosines: Floats = np.full(len(self._keys), np.nan)
         point = np.frombuffer(vector, "<f4") if vector else None
         if point is not None:
-            self._cosines = np.where(members.pool.readable, members.pool.vectors @ point, np.nan).clip(-1, 1)
+            self._cosines = np.where(members.pool.readable, np.vecdot(members.pool.vectors, point), np.nan).clip(-1, 1)
         if options.rrf_k:
             self._parts = {"vector": self._fused("vector"), "keywords": self._fused("lexical")}
         else:
@@ -131,7 +132,7 @@ class _Scored:
             with np.errstate(over="ignore"):
                 kept = np.exp2(-members.ages_in_days.clip(0) / options.half_life_days)
             self._parts = {name: part * kept for name, part in self._parts.items()}
-        self._scores: Floats = np.sum(list(self._parts.values()), axis=0)
+        self._scores: Floats = functools.reduce(np.add, self._parts.values())
 
     def best(self, seeds: set[int]) -> list[int]:
         """Positions in the pool, best first. A neighbour needs a reason of its own to be among them."""
@@ -139,7 +140,7 @@ class _Scored:
         if not self._options.rrf_k:
             floor = self._options.min_similarity
             eligible |= self._term_weights.any(axis=0) | (self._cosines >= (-1 if floor is None else floor))
-        order = np.lexsort((self._keys, np.nan_to_num(self._cosines, nan=-1), self._scores))[::-1]
+        order = np.lexsort((self._keys, np.fmax(self._cosines, -1), self._scores))[::-1]
         best: list[int] = order[eligible[order]][: self._options.count].tolist()
         return best
 

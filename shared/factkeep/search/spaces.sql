@@ -20,7 +20,7 @@ WHERE s.store_key = ANY((SELECT %(store_keys)s::bigint[])::bigint[]);
 -- name: for_searching
 -- The settings ride along, and last until the transaction ends.
 -- Each query has one good plan whatever its parameters, and planning it anew would cost more than running it.
--- A plan for an average store would also start parallel workers for a tiny one.
+-- A plan for an average store would also start parallel workers for a tiny one, and memoize lookups that never recur.
 SELECT space.*, ARRAY(
     SELECT coalesce((SELECT string_agg(entries, '') FROM search_postings WHERE space_key = space.key AND term = t.term), '')
     FROM unnest((SELECT %(terms)s::bigint[])) WITH ORDINALITY AS t (term, position)
@@ -28,6 +28,7 @@ SELECT space.*, ARRAY(
 ) AS postings
 FROM ({spaces}) space, (
     SELECT set_config('plan_cache_mode', 'force_generic_plan', true),
+           set_config('enable_memoize', 'off', true),
            set_config('max_parallel_workers_per_gather', '0', true),
            set_config('hnsw.ef_search', %(breadth)s, true),
            set_config('hnsw.iterative_scan', 'relaxed_order', true)

@@ -4,7 +4,7 @@ of embedder. The call that notices the need goes on whether or not its job could
 
 import time
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from factkeep import database, embedding, jobs, logs, settings
 from factkeep.database import Transaction
@@ -24,6 +24,42 @@ class ReembeddingError(UnavailableError):
     """Nothing was stored. Try again once the store's reembed job, listed at GET /api/v1/jobs, has finished."""
 
     code = "REEMBEDDING_IN_PROGRESS"
+
+
+class Growth(NamedTuple):
+    """A space just after it has taken in some texts."""
+
+    store_key: int
+    added: int
+    space_key: int
+    texts_ever: int
+    vector_count: int
+    index_state: str
+
+    @property
+    def fills_queue(self) -> bool:
+        return self.index_state == "built" and self.texts_ever % QUEUE_TEXTS < self.added
+
+    @property
+    def needs_index(self) -> bool:
+        return self.index_state == "none" and self.vector_count >= VECTORS_WORTH_AN_INDEX
+
+
+def after_growth(tx: Transaction, growth: Growth) -> None:
+    if growth.fills_queue:
+        extend_unless_loading(tx, growth.store_key, growth.space_key, growth.texts_ever)
+    if growth.needs_index:
+        index_unless_loading(tx, growth.store_key, growth.space_key)
+
+
+def after_write(growth: Growth) -> None:
+    """For a write that has committed, and so holds no lock and must not fail."""
+    if growth.fills_queue or growth.needs_index:
+        try:
+            with database.reading() as tx:
+                after_growth(tx, growth)
+        except FactkeepError as error:
+            logs.failure("upkeep.not_started", error)
 
 
 def attend(tx: Transaction, known: Sequence[Space]) -> str | None:
@@ -91,7 +127,9 @@ def _start(
     tx: Transaction, store_key: int, kind: str, arguments: dict[str, Any], subject: str, occasion: int = 0
 ) -> None:
     """In a transaction of its own, because the caller's may be read-only or may roll back."""
-    owner = tx.one(SQL["owner"], store_key=store_key)
+    owner = tx.first(SQL["owner"], store_key=store_key)
+    if owner is None:
+        return  # the store has just been erased
     # A job that fails is tried again a while later, not by every request.
     event = f"{kind} {subject} {occasion} {int(time.time() // _SECONDS_BETWEEN_TRIES)}"
     try:

@@ -1,7 +1,10 @@
 import re
+from unittest import mock
 
 import pytest
 
+from factkeep.errors import DatabaseUnavailableError
+from factkeep.search import upkeep
 from tests.support import tables
 from tests.support.api import at_once, contents, ok, refused
 
@@ -130,7 +133,9 @@ def test_thresholds_come_from_the_request_then_the_store(api, scripted):
     refused(api.try_write("B", store, duplicate_threshold=0.8, supersede_threshold=0.9), 400)
 
 
-def test_an_exact_repeat_is_stored_and_embedded_once(api, store, scripted):
+@pytest.mark.parametrize("quick", [False, True])
+def test_an_exact_repeat_is_stored_and_embedded_once(api, store, scripted, quick):
+    scripted.quick = quick
     api.write("a b", store)
 
     assert api.write("a b", store)["action"] == "skipped"
@@ -228,7 +233,27 @@ def test_of_two_parallel_corrections_one_wins(api, store):
     assert (len(api.memories(store)), len(api.ledger(store))) == (1, 2)
 
 
-def test_a_failed_embedder_stores_nothing_and_a_retry_succeeds_once(api, store, scripted):
+def test_a_slow_embedder_is_not_awaited_under_the_stores_lock(api, store, scripted, monkeypatch):
+    lock, embed, locked = "SELECT id FROM stores WHERE id = %(id)s FOR UPDATE NOWAIT", scripted.embed, []
+    monkeypatch.setattr(scripted, "embed", lambda text: locked.append(tables.sql(lock, id=store)) or embed(text))
+
+    api.write("The van is parked at bay 2", store)
+
+    assert locked == [[{"id": store}]]
+
+
+def test_a_write_stands_when_the_job_that_it_should_start_cannot_be(api, store, monkeypatch):
+    monkeypatch.setattr(upkeep, "VECTORS_WORTH_AN_INDEX", 1)
+    with mock.patch.object(upkeep, "index_unless_loading", side_effect=DatabaseUnavailableError("down")) as start:
+        written = api.write("The van is parked at bay 2", store)
+
+    assert start.called
+    assert api.memory(written["id"])["content"] == "The van is parked at bay 2"
+
+
+@pytest.mark.parametrize("quick", [False, True])
+def test_a_failed_embedder_stores_nothing_and_a_retry_succeeds_once(api, store, scripted, quick):
+    scripted.quick = quick
     old = api.write("The van is parked at bay 2", store)
     scripted.failing = True
 

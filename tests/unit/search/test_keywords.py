@@ -41,3 +41,11 @@ def test_scores_and_order_are_those_of_bm25(texts, query, most):
 def test_a_huge_count_or_length_does_not_spill_into_the_key():
     entries = postings.pack([postings.entry(7, 10**6, 10**6), postings.entry(8, 1, 1)])
     assert postings.without(entries, {7}) == postings.pack([postings.entry(8, 1, 1)])
+
+
+def test_a_word_in_every_text_still_ranks_them_beside_a_word_in_none():
+    lengths = {key: 3 if key == 5 else 10 for key in range(1, 200_001)}
+    entries = postings.pack([postings.entry(key, 1, length) for key, length in lengths.items()])
+    matches = keywords.Keywords({"all": "all", "none": "none"}, [entries, b""], len(lengths), sum(lengths.values()))
+
+    assert matches.ranked(2, None) == [5, 200_000]
