@@ -3,6 +3,7 @@ from unittest import mock
 
 import pytest
 
+from factkeep import database, deadline
 from factkeep.errors import DatabaseUnavailableError
 from factkeep.search import upkeep
 from tests.support import tables
@@ -240,6 +241,19 @@ def test_a_slow_embedder_is_not_awaited_under_the_stores_lock(api, store, script
     api.write("The van is parked at bay 2", store)
 
     assert locked == [[{"id": store}]]
+
+
+def test_a_write_that_runs_out_of_time_at_its_last_statement_stores_nothing(api, store, scripted, monkeypatch):
+    monkeypatch.setattr(deadline, "REQUEST_SECONDS", 1)
+    with database.transaction() as tx:
+        tx.run("UPDATE projects SET name = name WHERE id = %(id)s", id=api.project_id)  # holds the quota
+        error = refused(api.try_write("The van is parked at bay 2", store), 503)
+    monkeypatch.setattr(deadline, "REQUEST_SECONDS", 25)
+
+    assert "nothing was changed" in error["message"]
+    assert (api.memories(store), api.ledger(store), api.used_bytes()) == ([], [], 0)
+    assert api.write("The van is parked at bay 2", store)["action"] == "created"
+    assert tables.broken_invariants(api.project_id) == []
 
 
 def test_a_write_stands_when_the_job_that_it_should_start_cannot_be(api, store, monkeypatch):
