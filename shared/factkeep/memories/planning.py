@@ -81,7 +81,7 @@ def _by_rule(tx: Transaction, caller: Caller, store: Store, claim: Claim, vector
     from factkeep.search import nearest  # it loads numpy
 
     def awaited() -> list[Vector]:
-        if store.write_rule == "guarded":
+        if store.write_rule == "guarded" and embedding.current().is_quick(claim.content):
             guard.anticipate(claim.content)  # the embedder is most likely still at work
         return vectors()
 

@@ -22,12 +22,13 @@ def write(caller: Caller, claim: Claim, *, resolve: bool = True, restate: bool =
     """`resolve` runs the store's write rule. `restate` lets an exact repeat renew the memory's other fields."""
     derived = Derived(claim.content)
     store = _admitted(caller, claim, derived)
-    with database.reading() if claim.dry_run else database.transaction() as tx:
-        if claim.dry_run:
+    if claim.dry_run:
+        with database.reading() as tx:
             plan = planning.plan(tx, caller, store, claim, derived.vectors, resolve=resolve)
-            match = plan.retired or plan.holder
-            return DryRun(**dict(plan.explanation), dry_run=True, matched_memory_id=match.id if match else None)
+        match = plan.retired or plan.holder
+        return DryRun(**dict(plan.explanation), dry_run=True, matched_memory_id=match.id if match else None)
 
+    with database.transaction() as tx:
         store = _locked(tx, caller, store, claim)
         text = texts.store(tx, store.key, claim.content)
         plan = planning.plan(tx, caller, store, claim, derived.vectors, resolve=resolve, is_new_text=text.is_new)

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from psycopg import sql
@@ -93,7 +93,7 @@ class Finder:
                 scanned.remove(space_key)
         if scanned:
             found += self._nearest(self._among(SQL["of_spaces"]), vector=query, space_keys=arrays.of(scanned))
-        return best_windows(found)[: self.count]
+        return _best_windows(found)[: self.count]
 
     def holding(self, text_keys: Sequence[int]) -> list[Candidate]:
         """The first memories that hold these texts, in the texts' order."""
@@ -113,13 +113,9 @@ class Finder:
         return self._scope.apply(SQL["nearest"], vectors=vectors)
 
     def _nearest(self, query: Query, **parameters: Any) -> list[Candidate]:
-        limit = self.count
-        while True:
-            rows = [Candidate(**row) for row in self._rows(query, count=limit, **parameters)]
-            best = best_windows(rows)
-            if len(best) >= self.count or len(rows) < limit:
-                return best[: self.count]
-            limit *= 4  # the windows of a few long texts took the places
+        return nearest_memories(
+            lambda limit: [Candidate(**row) for row in self._rows(query, count=limit, **parameters)], self.count
+        )
 
     def _rows(self, query: Query, **parameters: Any) -> list[dict[str, Any]]:
         return self._tx.connection.execute(query, self._scope.parameters | parameters, binary=True).fetchall()
@@ -133,7 +129,18 @@ def most_important(tx: Transaction, scope: Scope, shortlist: Sequence[int] | Non
     return [Candidate(**row) for row in rows]
 
 
-def best_windows(candidates: list[Candidate]) -> list[Candidate]:
+def nearest_memories(nearest_windows: Callable[[int], list[Candidate]], count: int) -> list[Candidate]:
+    """`nearest_windows` gives as many windows as it is asked for, unless there are fewer."""
+    limit = count
+    while True:
+        windows = nearest_windows(limit)
+        best = _best_windows(windows)
+        if len(best) >= count or len(windows) < limit:
+            return best[:count]
+        limit *= 4  # the windows of a few long texts took the places
+
+
+def _best_windows(candidates: list[Candidate]) -> list[Candidate]:
     """Each memory once, best first and then newest first."""
     best: dict[int, Candidate] = {}
     for candidate in sorted(candidates, key=lambda each: (-each.similarity, -each.memory_key)):

@@ -8,15 +8,20 @@ from tests.support.api import Api
 
 
 @pytest.fixture
-def lone_admin(server):
-    """The admin of an empty database, to which the server turns for this test."""
+def empty_database(server):
+    """The server turns to it for this test. It has no tables yet."""
     with (
         servers.scratch_database(vault.database_url()) as url,
         mock.patch.object(vault, "database_url", return_value=url),
     ):
         database.close_idle()
         try:
-            deployment.prepare(server.admin_key)
-            yield Api(server.url, server.admin_key)
+            yield
         finally:
             database.close_idle()
+
+
+@pytest.fixture
+def lone_admin(server, empty_database):
+    deployment.prepare(server.admin_key)
+    return Api(server.url, server.admin_key)

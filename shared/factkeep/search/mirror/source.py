@@ -4,6 +4,7 @@ import bisect
 import json
 from collections.abc import Sequence, Set
 from datetime import datetime
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -38,18 +39,16 @@ class Source:
             self.shortlist = list(set(table.facts["text_key"][self._allowed.nonzero()].tolist()))
 
     def nearest(self, vector: Vector) -> list[Candidate]:
-        query, limit = _as_stored(vector), self.count
-        while True:
-            rows, similarities = self._compared(query, limit)
-            if len(rows) > limit:
-                best = np.flatnonzero(similarities >= np.partition(similarities, -limit)[-limit])
-                rows, similarities = rows[best], similarities[best]
-            facts = self._table.facts.take(rows)
-            columns = facts["key"], facts["text_key"], similarities, facts["parts"]
-            found = candidates.best_windows(list(map(Candidate, *(column.tolist() for column in columns))))
-            if len(found) >= self.count or len(facts) < limit:
-                return found[: self.count]
-            limit *= 4  # the windows of a few long texts took the places
+        return candidates.nearest_memories(partial(self._nearest_windows, _as_stored(vector)), self.count)
+
+    def _nearest_windows(self, query: Floats, limit: int) -> list[Candidate]:
+        rows, similarities = self._compared(query, limit)
+        if len(rows) > limit:
+            best = np.flatnonzero(similarities >= np.partition(similarities, -limit)[-limit])
+            rows, similarities = rows[best], similarities[best]
+        facts = self._table.facts.take(rows)
+        columns = facts["key"], facts["text_key"], similarities, facts["parts"]
+        return list(map(Candidate, *(column.tolist() for column in columns)))
 
     def _compared(self, query: Floats, limit: int) -> tuple[Numbers, Floats]:
         """Rows that include the `limit` nearest, with their cosines. Without the index, none is missed."""
