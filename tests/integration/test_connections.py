@@ -13,6 +13,7 @@ from factkeep.database import connections
 from factkeep.errors import DatabaseUnavailableError
 from factkeep.local import gateway, template
 from tests.stack.relay import Relay
+from tests.support import servers
 from tests.support.api import contents
 from tests.support.tables import sql
 
@@ -22,6 +23,7 @@ FACT = "The van is parked at bay 6"
 @pytest.fixture
 def relay(api, monkeypatch):
     """Every connection that this process makes goes through it."""
+    servers.wait_for_jobs()
     with closing(Relay(vault.database_url())) as relay:
         monkeypatch.setattr(vault, "database_url", lambda owner=False: relay.url)
         database.close_idle()
@@ -63,6 +65,13 @@ def test_a_connection_that_the_server_has_surely_ended_is_not_even_tried(relay, 
     before = kept_backend()
     monkeypatch.setattr(connections, "IDLE_SECONDS", 0)
     assert kept_backend() != before
+
+
+def test_a_connection_that_is_on_loan_while_the_idle_ones_are_closed_is_not_lent_again(relay):
+    with database.reading() as tx:
+        on_loan = tx.connection.info.backend_pid
+        database.close_idle()
+    assert kept_backend() != on_loan
 
 
 def test_a_short_outage_is_waited_out(api, relay):

@@ -16,7 +16,7 @@ from factkeep import database, settings, vault
 from factkeep.files import s3
 from factkeep.local import postgres, template
 from infra import sam_local
-from tests.support.servers import CHECKOUT, reachable_folder
+from tests.support.servers import CHECKOUT, reachable_folder, wait_for_jobs
 from tests.support.tables import sql
 
 EVENTS = {path.stem: path.read_text() for path in (CHECKOUT / "events").glob("*.json")}
@@ -34,6 +34,7 @@ def forget_everything():
 
 @pytest.fixture(scope="module")
 def moto_url():
+    wait_for_jobs()
     moto = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
     moto.start()
     url = f"http://127.0.0.1:{moto.get_host_and_port()[1]}"

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from unittest import mock
@@ -16,7 +17,7 @@ import psycopg
 from psycopg.conninfo import make_conninfo
 
 from factkeep import settings
-from factkeep.local import server
+from factkeep.local import server, watcher
 
 CHECKOUT = Path(__file__).parents[2]
 FACTKEEP = Path(sys.executable).with_name("factkeep")
@@ -61,6 +62,14 @@ def in_process():
         finally:
             local.http.should_exit = True
             thread.join()
+
+
+def wait_for_jobs():
+    """For before the server in this process turns to another database or bucket, where its jobs would go on."""
+    while True:
+        time.sleep(2 * watcher._JOBS_POLL_SECONDS)
+        if not any(thread.name == watcher.INVOCATION for thread in threading.enumerate()):
+            return
 
 
 def users_environment(**variables):

@@ -21,7 +21,8 @@ IDLE_SECONDS = 120
 
 # A Lambda instance needs one; the local server keeps a few for its threads.
 _MOST_IDLE = 16
-_idle: deque[tuple[psycopg.Connection[Row], float]] = deque()
+_idle: deque[tuple["_Connection", float]] = deque()
+_generation = object()
 
 # A server that refuses is given 3 s in all. One that keeps us waiting, as Aurora does while it wakes, gets all we have.
 _PAUSES_BETWEEN_TRIES = (0.1, 0.2, 0.4, 0.8, 1.6)
@@ -37,12 +38,14 @@ _SESSION = "SET TimeZone = 'UTC'; SET jit = off; SET enable_seqscan = off"
 class _Connection(psycopg.Connection[Row]):
     """Stops waiting at the deadline, even for a server that hangs with its socket open."""
 
+    generation: object  # as it was when the address was looked up
+
     def wait(self, gen: PQGen[RV], *args: Any, **options: Any) -> RV:
         options.setdefault("timeout", deadline.remaining() + _GRACE_SECONDS)
         return super().wait(gen, *args, **options)
 
 
-def connect(*, owner: bool = False) -> psycopg.Connection[Row]:
+def connect(*, owner: bool = False) -> _Connection:
     """A new connection in autocommit mode, which the caller closes. It waits for a cluster that is waking."""
     with _translated_errors():
         for pause in _PAUSES_BETWEEN_TRIES:
@@ -56,7 +59,8 @@ def connect(*, owner: bool = False) -> psycopg.Connection[Row]:
         return _open(owner)
 
 
-def _open(owner: bool) -> psycopg.Connection[Row]:
+def _open(owner: bool) -> _Connection:
+    generation = _generation
     connection = _Connection.connect(
         vault.database_url(owner=owner),
         autocommit=True,
@@ -68,12 +72,16 @@ def _open(owner: bool) -> psycopg.Connection[Row]:
         keepalives_idle=5,
         keepalives_interval=1,
     )
+    connection.generation = generation
     with _closed_on_failure(connection):
         connection.execute(_SESSION)
     return connection
 
 
 def close_idle() -> None:
+    """Those that other threads have on loan are not lent again either."""
+    global _generation
+    _generation = object()
     while connection := _take_idle():
         connection.close()
 
@@ -91,16 +99,15 @@ def reading() -> contextlib.AbstractContextManager[Transaction]:
 def first_row(query: Query, /, **parameters: Any) -> Row | None:
     """One quick read, in one round trip where a transaction would take three."""
     with _translated_errors():
-        cursor = _on_live_connection(lambda connection: connection.execute(query, parameters))
-        row = cursor.fetchone()
-        _give_back(cursor.connection)
+        connection, row = _on_live_connection(lambda connection: connection.execute(query, parameters).fetchone())
+        _give_back(connection)
         return row
 
 
 @contextlib.contextmanager
 def _begun(begin: str, commit: Callable[[psycopg.Connection[Row]], None]) -> Iterator[Transaction]:
     with _translated_errors():
-        connection = _on_live_connection(lambda connection: _begin(connection, begin)).connection
+        connection, _ = _on_live_connection(lambda connection: _begin(connection, begin))
         try:
             yield Transaction(connection)
             commit(connection)
@@ -111,28 +118,28 @@ def _begun(begin: str, commit: Callable[[psycopg.Connection[Row]], None]) -> Ite
             _give_back(connection)
 
 
-def _on_live_connection(start: Callable[[psycopg.Connection[Row]], psycopg.Cursor[Row]]) -> psycopg.Cursor[Row]:
+def _on_live_connection(start: Callable[[_Connection], RV]) -> tuple[_Connection, RV]:
     """`start` changes nothing and doubles as the check: if a kept connection fails it, a new one may take over."""
     if connection := _take_idle():
         try:
             with _closed_on_failure(connection):
-                return start(connection)
+                return connection, start(connection)
         except psycopg.OperationalError:
             close_idle()  # the others are older still
             if not deadline.remaining():
                 raise
     connection = connect()
     with _closed_on_failure(connection):
-        return start(connection)
+        return connection, start(connection)
 
 
-def _begin(connection: psycopg.Connection[Row], begin: str) -> psycopg.Cursor[Row]:
+def _begin(connection: psycopg.Connection[Row], begin: str) -> None:
     milliseconds = max(1000, int(deadline.remaining() * 1000))
     # The second limit frees the locks of a function that vanishes without closing its socket.
     limits = (
         f"SET LOCAL statement_timeout = {milliseconds}; SET LOCAL idle_in_transaction_session_timeout = {milliseconds}"
     )
-    return connection.execute(sql.SQL(f"{begin}; {limits}"), prepare=False)
+    connection.execute(sql.SQL(f"{begin}; {limits}"), prepare=False)
 
 
 def _commit_changes(connection: psycopg.Connection[Row]) -> None:
@@ -145,19 +152,19 @@ def _commit_changes(connection: psycopg.Connection[Row]) -> None:
         ) from error
 
 
-def _take_idle() -> psycopg.Connection[Row] | None:
+def _take_idle() -> _Connection | None:
     while True:
         try:
             connection, since = _idle.pop()
         except IndexError:
             return None
         # The server has ended an older one, and a frozen function may never have been told.
-        if time.time() - since < IDLE_SECONDS:
+        if time.time() - since < IDLE_SECONDS and connection.generation is _generation:
             return connection
         connection.close()
 
 
-def _give_back(connection: psycopg.Connection[Row]) -> None:
+def _give_back(connection: _Connection) -> None:
     if connection.info.transaction_status in (TransactionStatus.INTRANS, TransactionStatus.INERROR):
         try:
             connection.rollback()

@@ -15,6 +15,8 @@ from factkeep.files.interface import FileInfo
 
 Handler = Callable[[dict[str, Any], Any], object]
 
+INVOCATION = "invocation"  # the name of a thread that handles an event
+
 _JOBS_POLL_SECONDS = 0.05
 # A file that is being copied in counts as complete once it has stayed the same for this long.
 _INBOX_POLL_SECONDS = 0.5
@@ -83,7 +85,7 @@ class _Trigger:
             if self._stopped.is_set():
                 return
             self._delivered.add(file)
-            invocation = threading.Thread(target=self._invoke, args=(file,), daemon=True)
+            invocation = threading.Thread(target=self._invoke, args=(file,), name=INVOCATION, daemon=True)
             invocation.start()
             self.invocations.append(invocation)
 

@@ -10,6 +10,7 @@ from moto.server import ThreadedMotoServer
 
 from factkeep import settings
 from factkeep.files import s3
+from tests.support import servers
 
 
 class Context:
@@ -41,6 +42,7 @@ class Bucket:
 
 @contextmanager
 def on_s3():
+    servers.wait_for_jobs()
     moto = ThreadedMotoServer("127.0.0.1", port=0, verbose=False)
     moto.start()
     try:

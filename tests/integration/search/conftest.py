@@ -10,6 +10,7 @@ from tests.support.api import Api
 @pytest.fixture
 def empty_database(server):
     """The server turns to it for this test. It has no tables yet."""
+    servers.wait_for_jobs()
     with (
         servers.scratch_database(vault.database_url()) as url,
         mock.patch.object(vault, "database_url", return_value=url),
@@ -18,7 +19,8 @@ def empty_database(server):
         try:
             yield
         finally:
-            database.close_idle()
+            servers.wait_for_jobs()
+    database.close_idle()
 
 
 @pytest.fixture
