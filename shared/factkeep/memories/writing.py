@@ -81,7 +81,8 @@ def _create(
         if plan.retired:
             records.retire(tx, plan.retired, memory.stored().key)
         _record(tx, caller, claim, plan, memory, text)
-        quota.charge(tx, store.project_key, text.added_bytes)
+        require_within_quota = quota.start_charging(tx, store.project_key, text.added_bytes)
+    require_within_quota()
     return memory.stored(), growth() if growth else None
 
 
