@@ -224,6 +224,17 @@ def test_a_write_is_found_at_once_and_enters_the_graph_later(api, scripted, monk
     assert found()
 
 
+def test_a_search_starts_the_job_that_a_long_queue_has_lost(api, scripted, monkeypatch):
+    stock(api.store_id, 400)
+    rebuild(api)
+    stock(api.store_id, 80, "coffee")
+    assert queued(api.store_id) == 80
+
+    monkeypatch.setattr(upkeep, "QUEUE_TEXTS", 40)
+    api.search("tea")
+    eventually(lambda: not queued(api.store_id))
+
+
 def test_losing_the_index_loses_nothing(api, scripted):
     stock(api.store_id, 100)
     rebuild(api)
