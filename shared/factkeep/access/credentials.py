@@ -15,6 +15,9 @@ SQL = database.load_queries(__file__)
 
 KEY_PREFIX = "sk_"
 
+_MOST_FAMILIAR = 1000
+_familiar: set[bytes] = set()
+
 
 def new_secret() -> str:
     return KEY_PREFIX + secrets.token_hex(32)
@@ -25,8 +28,22 @@ def fingerprint(secret: str) -> bytes:
     return hashlib.sha256(secret.encode(errors="replace")).digest()
 
 
+def is_familiar(authorization: str | None) -> bool:
+    """Whether this process accepted the header when it last saw it. That grants nothing: it may be revoked by now."""
+    return fingerprint(authorization or "") in _familiar
+
+
 def authenticate(authorization: str | None) -> Caller:
-    credential = _credential_in(authorization)
+    seen = fingerprint(authorization or "")
+    _familiar.discard(seen)
+    caller = _caller_of(_credential_in(authorization))
+    if len(_familiar) >= _MOST_FAMILIAR:
+        _familiar.clear()
+    _familiar.add(seen)
+    return caller
+
+
+def _caller_of(credential: str) -> Caller:
     token = None if credential.startswith(KEY_PREFIX) else tokens.verify(credential)
     if token is None:
         key = database.first_row(SQL["by_secret"], secret_hash=fingerprint(credential))

@@ -2,6 +2,7 @@
 
 import base64
 import json
+from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice
@@ -26,6 +27,14 @@ _LONGEST_ECHO = 200
 
 class NoInput(Model):
     pass
+
+
+class Eager(Model):
+    """A request whose slowest step can run while its credential is being checked."""
+
+    @abstractmethod
+    def start(self) -> None:
+        """Begin work that is brief, free, and reads and changes nothing stored: the call may yet be refused."""
 
 
 class MalformedRequestError(InvalidInputError):

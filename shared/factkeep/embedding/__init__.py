@@ -1,7 +1,6 @@
 """Text as vectors. Importing this package, or asking an embedder its name, loads no model and no numpy."""
 
 import functools
-import threading
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
@@ -25,7 +24,6 @@ __all__ = [
 
 # Enough to hide Bedrock's latency and to fill a few cores, too few to exhaust a default request quota at once.
 _BULK_THREADS = 4
-_HEAD_START_SECONDS = 0.001
 
 _background = ThreadPoolExecutor(64, thread_name_prefix="embed")
 
@@ -42,15 +40,7 @@ def active_name() -> str:
 
 def start(text: str) -> Future[list[Vector]]:
     """Embed on another thread, while this one waits for the database."""
-    embedder, begun = current(), threading.Event()
-
-    def embed() -> list[Vector]:
-        begun.set()
-        return embedder.embed(text)
-
-    future = _background.submit(embed)
-    begun.wait(_HEAD_START_SECONDS)  # or it would get the interpreter only in this thread's pauses
-    return future
+    return _background.submit(current().embed, text)
 
 
 def embed_all(texts: Sequence[str]) -> list[list[Vector]]:

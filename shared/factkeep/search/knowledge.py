@@ -16,7 +16,7 @@ SQL = database.load_queries(__file__)
 
 def search(caller: Caller, request: KnowledgeSearch) -> Results:
     wants_memories = _wants_memories(request)
-    query = retrieval.Query(request.query) if request.query and wants_memories else None
+    query = retrieval.Query(request) if request.query and wants_memories else None
     degraded = None
     with database.reading() as tx:
         stores = {s.key: s for s in lookup.searchable(tx, caller, request.project_id, request.memory_store_ids or [])}

@@ -1,11 +1,13 @@
 """The requests and answers of the two search routes."""
 
+from concurrent.futures import Future
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from factkeep import limits
-from factkeep.api import Timed
+from factkeep import embedding, limits
+from factkeep.api import Eager, Timed
+from factkeep.embedding import Vector
 from factkeep.models import Id, Label, Model, Share, SidecarTime, StrictModel, Time, at_most_bytes, omitted_when_unset
 
 MOST_HITS = 100
@@ -27,7 +29,22 @@ class Explanation(Model):
     parts: dict[str, float] = Field(description="What each signal adds to the score")
 
 
-class SidecarSearch(Model):
+class Search(Eager):
+    """What the two routes' requests share."""
+
+    query: str | None
+    _windows: Future[list[Vector]] | None = None
+
+    def start(self) -> None:
+        if self.query and embedding.current().is_quick(self.query):
+            self._windows = embedding.start(self.query)
+
+    def embedded(self) -> Future[list[Vector]]:
+        """Starts the embedding, unless `start` has."""
+        return self._windows or embedding.start(self.query or "")
+
+
+class SidecarSearch(Search):
     query: QueryText
     top_k: int = Field(default=5, ge=1, le=MOST_HITS)
     max_chars: int | None = Field(default=None, description="One budget for all the hits' content, spent in order")
@@ -69,7 +86,7 @@ def _rrf_k(k: int) -> int:
     return k if 1 <= k <= _MOST_RRF_K else DEFAULT_RRF_K
 
 
-class KnowledgeSearch(StrictModel):
+class KnowledgeSearch(Search, StrictModel):
     project_id: Id | None = None
     query: QueryText | None = Field(default=None, description="Without one, memories come oldest first")
     memory_store_ids: Annotated[list[Id] | None, BeforeValidator(_as_list)] = None

@@ -14,7 +14,7 @@ from factkeep.errors import EmbedderUnavailableError
 from factkeep.search import keywords, pool, ranking, sources, spaces, upkeep, words
 from factkeep.search.candidates import Candidate
 from factkeep.search.keywords import Keywords
-from factkeep.search.models import Explanation
+from factkeep.search.models import Explanation, Search
 from factkeep.search.ranking import Floats
 from factkeep.search.scope import Scope
 
@@ -28,9 +28,9 @@ _EMBEDDING_SECONDS = 10
 class Query:
     """A query's text. It is embedded in the background while the database looks up the store and the words."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self._windows = embedding.start(text)
+    def __init__(self, request: Search) -> None:
+        self.text = request.query or ""
+        self._windows = request.embedded()
 
     def vector(self) -> tuple[Vector | None, str | None]:
         """None if the model cannot read the text or has failed, and in that case a sentence that says so."""

@@ -11,7 +11,7 @@ from factkeep.stores import lookup
 
 
 def search(caller: Caller, request: SidecarSearch) -> Messages:
-    query = retrieval.Query(request.query)
+    query = retrieval.Query(request)
     options = retrieval.Options(request.top_k, request.min_similarity, fill=True, explain=request.explain)
     with database.reading() as tx:
         store = lookup.permitted(tx, caller, Action.SEARCH, request.memory_store_id)

@@ -5,6 +5,7 @@ from psycopg import sql
 
 from factkeep import database, embedding
 from factkeep.search import indexing, nearest, retrieval, upkeep
+from factkeep.search.models import SidecarSearch
 from factkeep.search.scope import Scope
 from factkeep.stores import lookup
 from tests.benchmarks.search_corpus import fill
@@ -32,9 +33,8 @@ def memories(embedder, numbers):
 
 
 def search(tx, store_key, **filters):
-    found = retrieval.search(
-        tx, Scope([store_key], EVERYTHING, **filters), retrieval.Query("tea 7"), retrieval.Options(10)
-    )
+    query = retrieval.Query(SidecarSearch(query="tea 7"))
+    found = retrieval.search(tx, Scope([store_key], EVERYTHING, **filters), query, retrieval.Options(10))
     assert len(found.hits) == 10
 
 
