@@ -149,3 +149,11 @@ def test_a_slow_statement_is_cancelled_and_the_connection_lives_on(relay):
 def test_an_error_that_retrying_cannot_cure_is_not_called_an_outage(server):
     with pytest.raises(psycopg.errors.ProgramLimitExceeded):
         sql("SELECT repeat('x', 2000000000)")
+
+
+def test_a_pipeline_that_is_abandoned_logs_none_of_its_values(server, caplog):
+    with pytest.raises(KeyError), database.transaction() as tx, tx.connection.pipeline():  # noqa: PT012
+        tx.connection.execute("SELECT pg_sleep(0.2)")  # so that the next one's error comes after ours
+        tx.connection.execute("SELECT %s::text::integer", [FACT])
+        raise KeyError
+    assert FACT not in caplog.text

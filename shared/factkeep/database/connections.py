@@ -1,6 +1,7 @@
 """Lending connections, and the one place where the driver's errors become ours."""
 
 import contextlib
+import logging
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -33,6 +34,9 @@ _GRACE_SECONDS = 1.5
 
 # Every query here has an index to use. A plan cached while a table was still empty must use it too.
 _SESSION = "SET TimeZone = 'UTC'; SET jit = off; SET enable_seqscan = off"
+
+# The driver warns of a second error that it meets while a first is being raised, in words that may quote a user's text.
+logging.getLogger("psycopg").setLevel(logging.ERROR)
 
 
 class _Connection(psycopg.Connection[Row]):
