@@ -81,8 +81,7 @@ def _create(
         if plan.retired:
             records.retire(tx, plan.retired, memory.stored().key)
         _record(tx, caller, claim, plan, memory, text)
-        require_within_quota = quota.start_charging(tx, store.project_key, text.added_bytes)
-    require_within_quota()
+        quota.charge(tx, store.project_key, text.added_bytes)
     return memory.stored(), growth() if growth else None
 
 

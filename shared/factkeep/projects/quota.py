@@ -4,8 +4,6 @@ The counter changes in the transaction that stores or erases the text, as its la
 locked briefly and always after the store's.
 """
 
-from collections.abc import Callable
-
 from factkeep import database
 from factkeep.database import Row, Transaction
 from factkeep.errors import QuotaExceededError
@@ -15,16 +13,10 @@ SQL = database.load_queries(__file__)
 
 def charge(tx: Transaction, project_key: int, added_bytes: int) -> None:
     """Count the change, and refuse growth past the limit."""
-    start_charging(tx, project_key, added_bytes)()
-
-
-def start_charging(tx: Transaction, project_key: int, added_bytes: int) -> Callable[[], None]:
-    """As `charge`, for a pipeline. The caller must call the result, which does the refusing, before it commits."""
-    if added_bytes <= 0:
-        record(tx, project_key, added_bytes)
-        return lambda: None
-    charged = tx.one_later(SQL["add"], key=project_key, bytes=added_bytes)
-    return lambda: _require_within(project := charged(), project["storage_bytes_used"])
+    if added_bytes:
+        project = tx.one(SQL["add"], key=project_key, bytes=added_bytes)
+        if added_bytes > 0:
+            _require_within(project, project["storage_bytes_used"])
 
 
 def try_charge(tx: Transaction, project_key: int, added_bytes: int) -> bool:
