@@ -14,7 +14,7 @@ from urllib.parse import urlencode
 from factkeep import database, deployment, settings
 from factkeep.access import credentials
 from factkeep.local import gateway, postgres, template, watcher
-from factkeep.search import upkeep
+from factkeep.search import sources, upkeep
 from factkeep.search.mirror import shelf
 
 
@@ -36,7 +36,7 @@ class Handlers:
 
     @contextmanager
     def without_mirrors(self):
-        with mock.patch.object(shelf, "_place_of", return_value=None):
+        with mock.patch.object(sources, "_may_mirror", return_value=False):
             yield
 
     def new_store(self, write_rule="guarded"):

@@ -1,6 +1,7 @@
 import pytest
 
 from factkeep import embedding
+from factkeep.search import sources
 from factkeep.search.mirror import shelf
 from tests.support import servers
 from tests.support.api import Api
@@ -34,7 +35,7 @@ def scripted(server, monkeypatch):
 
 @pytest.fixture
 def no_mirrors(monkeypatch):
-    monkeypatch.setattr(shelf, "_place_of", lambda space: None)
+    monkeypatch.setattr(sources, "_may_mirror", lambda scope: False)
 
 
 @pytest.fixture

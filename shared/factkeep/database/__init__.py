@@ -1,6 +1,6 @@
 """Postgres: connections, transactions, named queries and migrations."""
 
-from factkeep.database.connections import close_idle, connect, first_row, reading, transaction
+from factkeep.database.connections import close_idle, connect, first_row, glance, reading, transaction
 from factkeep.database.queries import Binary, Query, Row, Transaction, as_json, load_queries
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "close_idle",
     "connect",
     "first_row",
+    "glance",
     "load_queries",
     "reading",
     "transaction",

@@ -15,7 +15,7 @@ from psycopg.rows import dict_row
 
 from factkeep import deadline, vault
 from factkeep.database.queries import Query, Row, Transaction
-from factkeep.errors import DatabaseUnavailableError
+from factkeep.errors import DatabaseUnavailableError, FactkeepError
 
 # Any open connection keeps Aurora from pausing, and a frozen function cannot close its own. So the server does.
 IDLE_SECONDS = 120
@@ -33,7 +33,8 @@ _LONGEST_TRY_SECONDS = 60
 _GRACE_SECONDS = 1.5
 
 # Every query here has an index to use. A plan cached while a table was still empty must use it too.
-_SESSION = "SET TimeZone = 'UTC'; SET jit = off; SET enable_seqscan = off"
+# Its lookups by key hardly ever recur, so memoizing them only costs time.
+_SESSION = "SET TimeZone = 'UTC'; SET jit = off; SET enable_seqscan = off; SET enable_memoize = off"
 
 # The driver warns of a second error that it meets while a first is being raised, in words that may quote a user's text.
 logging.getLogger("psycopg").setLevel(logging.ERROR)
@@ -100,12 +101,16 @@ def reading() -> contextlib.AbstractContextManager[Transaction]:
     return _begun("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", psycopg.Connection.commit)
 
 
-def first_row(query: Query, /, **parameters: Any) -> Row | None:
-    """One quick read, in one round trip where a transaction would take three."""
+def glance(read: Callable[[Transaction], RV]) -> RV:
+    """Quick reads without the two round trips of a transaction. Each sees its own moment, and `read` may run twice."""
     with _translated_errors():
-        connection, row = _on_live_connection(lambda connection: connection.execute(query, parameters).fetchone())
+        connection, result = _on_live_connection(lambda connection: read(Transaction(connection)))
         _give_back(connection)
-        return row
+        return result
+
+
+def first_row(query: Query, /, **parameters: Any) -> Row | None:
+    return glance(lambda tx: tx.first(query, **parameters))
 
 
 @contextlib.contextmanager
@@ -181,9 +186,12 @@ def _give_back(connection: _Connection) -> None:
 
 
 @contextlib.contextmanager
-def _closed_on_failure(connection: psycopg.Connection[Row]) -> Iterator[None]:
+def _closed_on_failure(connection: _Connection) -> Iterator[None]:
     try:
         yield
+    except FactkeepError:
+        _give_back(connection)  # a refusal of ours says nothing against the connection
+        raise
     except BaseException:
         connection.close()
         raise

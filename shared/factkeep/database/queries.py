@@ -9,7 +9,7 @@ from typing import Any
 import psycopg
 from psycopg import sql
 from psycopg.adapt import Dumper
-from psycopg.pq import Format
+from psycopg.pq import Format, TransactionStatus
 from psycopg.types import TypeInfo
 
 Row = dict[str, Any]
@@ -50,6 +50,11 @@ class Transaction:
 
     def __init__(self, connection: psycopg.Connection[Row]) -> None:
         self.connection = connection
+
+    @property
+    def is_glance(self) -> bool:
+        """Whether no transaction is open, so that the data may change between any two queries."""
+        return self.connection.pgconn.transaction_status == TransactionStatus.IDLE
 
     def type_oid(self, name: str) -> int:
         """An extension's type has another in each database. The connection remembers it."""

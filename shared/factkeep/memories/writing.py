@@ -76,8 +76,8 @@ def _create(
     entries, analysed = [(text.key, claim.content, derived.vectors())], {claim.content: derived.analysis()}
     fresh = entries if text.is_new else indexing.unindexed(tx, entries)
     with tx.connection.pipeline():  # the database works on one statement while the next is being sent
+        growth = indexing.start_adding(tx, store.key, fresh, analysed) if fresh else None  # the longest goes first
         memory = records.insert(tx, store, text.key, fields)
-        growth = indexing.start_adding(tx, store.key, fresh, analysed) if fresh else None
         if plan.retired:
             records.retire(tx, plan.retired, memory.stored().key)
         _record(tx, caller, claim, plan, memory, text)

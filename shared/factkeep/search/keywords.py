@@ -22,10 +22,11 @@ Floats = NDArray[np.float64]
 class Keywords:
     """What each term of a query is worth in each text that holds it."""
 
-    def __init__(self, terms: Mapping[str, str], entries: Sequence[bytes], text_count: int, term_count: int) -> None:
+    def __init__(self, terms: Mapping[str, str], entries: Sequence[Keys], text_count: int, term_count: int) -> None:
+        """Each term's entries are in rising order."""
         self.words = list(terms.values())
         self.fingerprints = [words.fingerprint(term) for term in terms]
-        self._entries = [np.sort(np.frombuffer(packed, "<i8"), kind="stable") for packed in entries]
+        self._entries = entries
         self._mean_length = term_count / text_count if term_count else 1.0
         self.rarities = np.array([_rarity(len(each), text_count) for each in self._entries])
         # Those that some text holds, commonest first.
@@ -71,7 +72,7 @@ class Keywords:
             return np.zeros(0, np.int64), np.zeros(0, np.int64)
         floor = 0
         if ample := [term for term in terms if len(self._entries[term]) >= most]:
-            floor = np.partition(self._points(self._scales[ample[-1]], self._entries[ample[-1]]), -most)[-most]
+            floor = _least_of_best(self._points(self._scales[ample[-1]], self._entries[ample[-1]]), most)
         common, reach = [], 0
         while reach + (bound := math.ceil((K1 + 1) * self._scales[terms[0]])) < floor:
             common.append(terms.pop(0))
@@ -85,7 +86,7 @@ class Keywords:
         points = self._points(self._scales[terms].repeat([len(self._entries[term]) for term in terms]), entries)
         entries &= ~_MOST_POINTS
         entries |= points
-        entries.sort()
+        entries.sort(kind="stable")  # which merges the terms' runs
         keys = entries >> postings.KEY_SHIFT
         lasts = np.flatnonzero(np.concatenate([keys[1:] != keys[:-1], [True]]))
         running = (entries & _MOST_POINTS).cumsum().take(lasts)
@@ -128,18 +129,26 @@ def _within_reach(keys: Keys, totals: Keys, most: int, reach: int) -> tuple[Keys
     """Those that `reach` more points could bring among the best."""
     if len(keys) <= most:
         return keys, totals
-    kept = np.flatnonzero(totals >= np.partition(totals, -most)[-most] - reach)
+    kept = np.flatnonzero(totals >= _least_of_best(totals, most) - reach)
     return keys.take(kept), totals.take(kept)
+
+
+def _least_of_best(totals: Keys, most: int) -> int:
+    return int(np.partition(totals, -most)[-most])
 
 
 def of(spaces: Sequence[Space], terms: Mapping[str, str]) -> Keywords:
     """The spaces must have been read for these terms."""
     return Keywords(
         terms,
-        [b"".join([space.postings[at] for space in spaces]) for at in range(len(terms))],
+        [in_order(b"".join([space.postings[at] for space in spaces])) for at in range(len(terms))],
         sum(space.text_count for space in spaces),
         sum(space.term_count for space in spaces),
     )
+
+
+def in_order(packed: bytes) -> Keys:
+    return np.sort(np.frombuffer(packed, "<i8"), kind="stable")  # quick, as they are nearly in order
 
 
 def _rarity(holders: int, text_count: int) -> float:

@@ -18,22 +18,22 @@ def search(caller: Caller, request: KnowledgeSearch) -> Results:
     wants_memories = _wants_memories(request)
     query = retrieval.Query(request) if request.query and wants_memories else None
     degraded = None
-    with database.reading() as tx:
-        stores = {s.key: s for s in lookup.searchable(tx, caller, request.project_id, request.memory_store_ids or [])}
-        within = scope.of_caller(caller, list(stores.values()), request.identifier, request.tags)
-        if not wants_memories:
-            results = []
-        elif query is None:
-            oldest = within.apply(SQL["oldest"])
-            rows = tx.rows(oldest, count=request.limit, **within.parameters)
-            results = [_result(row, stores) for row in rows]
-        else:
-            half_life = max(request.recency_half_life_days, 0)
-            options = retrieval.Options(
-                request.limit, request.min_similarity, request.rrf_k, half_life, explain=request.explain
-            )
-            hits, degraded = retrieval.search(tx, within, query, options)
-            results = [_result(hit.memory, stores, **_ranking(hit)) for hit in hits]
+    named = request.memory_store_ids or []
+    stores = {s.key: s for s in database.glance(lambda tx: lookup.searchable(tx, caller, request.project_id, named))}
+    within = scope.of_caller(caller, list(stores.values()), request.identifier, request.tags)
+    if not wants_memories:
+        results = []
+    elif query is None:
+        with database.reading() as tx:
+            rows = tx.rows(within.apply(SQL["oldest"]), count=request.limit, **within.parameters)
+        results = [_result(row, stores) for row in rows]
+    else:
+        half_life = max(request.recency_half_life_days, 0)
+        options = retrieval.Options(
+            request.limit, request.min_similarity, request.rrf_k, half_life, explain=request.explain
+        )
+        hits, degraded = retrieval.search(within, query, options)
+        results = [_result(hit.memory, stores, **_ranking(hit)) for hit in hits]
     results, truncated = pages.fit(results)
     return Results(results=results, degraded=degraded, truncated=truncated or None)
 

@@ -2,18 +2,21 @@
 
 import functools
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from factkeep import embedding, logs
+from factkeep import database, embedding, logs
 from factkeep.database import Row, Transaction
 from factkeep.embedding import Vector
 from factkeep.errors import EmbedderUnavailableError
-from factkeep.search import keywords, pool, ranking, sources, spaces, upkeep, words
+from factkeep.search import pool, ranking, sources, upkeep, words
 from factkeep.search.candidates import Candidate
 from factkeep.search.keywords import Keywords
+from factkeep.search.mirror.following import Mirror
+from factkeep.search.mirror.source import OutrunError
 from factkeep.search.models import Explanation, Search
 from factkeep.search.ranking import Floats
 from factkeep.search.scope import Scope
@@ -21,7 +24,6 @@ from factkeep.search.scope import Scope
 WEIGHTS = ranking.Weights()
 # From each of the two lists, the better half with their neighbours. Three times as many find no more.
 _LEAST_CANDIDATES = 20
-_GRAPH_BREADTH = 128
 _EMBEDDING_SECONDS = 10
 
 
@@ -29,8 +31,8 @@ class Query:
     """A query's text. It is embedded in the background while the database looks up the store and the words."""
 
     def __init__(self, request: Search) -> None:
-        self.text = request.query or ""
         self._windows = request.embedded()
+        self.terms = words.query_terms(request.query or "")
 
     def vector(self) -> tuple[Vector | None, str | None]:
         """None if the model cannot read the text or has failed, and in that case a sentence that says so."""
@@ -54,6 +56,11 @@ class Options:
     fill: bool = False  # when too few memories match at all, add the most important of the others
     explain: bool = False
 
+    @property
+    def candidates(self) -> int:
+        """How many each of the two lists gives."""
+        return self.count if self.rrf_k else max(self.count, _LEAST_CANDIDATES)
+
 
 @dataclass(frozen=True)
 class Hit:
@@ -69,33 +76,45 @@ class Found(NamedTuple):
     degraded: str | None
 
 
-def search(tx: Transaction, scope: Scope, query: Query, options: Options) -> Found:
-    """`tx` must see one moment throughout, as `database.reading` does."""
-    wanted = options.count if options.rrf_k else max(options.count, _LEAST_CANDIDATES)
-    terms = words.query_terms(query.text)
-    known = spaces.for_searching(tx, scope.store_keys, max(_GRAPH_BREADTH, wanted), terms)
-    outdated = upkeep.attend(tx, known)
-    matches = keywords.of(known, terms)
-    background = pool.background([space for space in known if space.active])
-    with sources.opened(tx, scope, known, wanted, for_write=False) as source:
-        lexical = matches.holders(source)
-        vector, failure = query.vector()
-        floor = options.min_similarity
-        near = [
-            each for each in (source.nearest(vector) if vector else []) if floor is None or each.similarity >= floor
-        ]
-        ranks = {"vector": _ranks(near), "lexical": _ranks(lexical)}
-        seeds = {*ranks["vector"], *ranks["lexical"]}
-        if options.fill and len(seeds) < options.count and floor is None and failure is None:
-            seeds.update(each.memory_key for each in source.most_important())
+def search(scope: Scope, query: Query, options: Options) -> Found:
+    if mirror := sources.ready_mirror(scope):
+        with suppress(OutrunError):
+            return database.glance(lambda tx: _at_a_glance(tx, mirror, scope, query, options))
+    with database.reading() as tx:
+        return in_transaction(tx, scope, query, options)
 
-        leaders = 0 if options.rrf_k else wanted // 2
-        members = source.members(seeds, {each.memory_key for each in near[:leaders] + lexical[:leaders]}, vector)
-        if members is None:
-            return Found([], failure or outdated)
-        scored = _Scored(members, matches, vector, background, ranks, options)
-        best = scored.best(seeds)
-        memories = source.memories(members.memory_keys[best].tolist())
+
+def in_transaction(tx: Transaction, scope: Scope, query: Query, options: Options) -> Found:
+    """`tx` must see one moment throughout, as `database.reading` does."""
+    with sources.in_transaction(tx, scope, query.terms, options.candidates) as ground:
+        return _ranked(tx, ground, query, options)
+
+
+def _at_a_glance(tx: Transaction, mirror: Mirror, scope: Scope, query: Query, options: Options) -> Found:
+    with sources.at_a_glance(tx, mirror, scope, query.terms, options.candidates) as ground:
+        return _ranked(tx, ground, query, options)
+
+
+def _ranked(tx: Transaction, ground: sources.Ground, query: Query, options: Options) -> Found:
+    known, matches, source = ground
+    outdated = upkeep.attend(tx, known)
+    background = pool.background([space for space in known if space.active])
+    lexical = matches.holders(source)
+    vector, failure = query.vector()
+    floor = options.min_similarity
+    near = [each for each in (source.nearest(vector) if vector else []) if floor is None or each.similarity >= floor]
+    ranks = {"vector": _ranks(near), "lexical": _ranks(lexical)}
+    seeds = {*ranks["vector"], *ranks["lexical"]}
+    if options.fill and len(seeds) < options.count and floor is None and failure is None:
+        seeds.update(each.memory_key for each in source.most_important())
+
+    leaders = 0 if options.rrf_k else options.candidates // 2
+    members = source.members(seeds, {each.memory_key for each in near[:leaders] + lexical[:leaders]}, vector)
+    if members is None:
+        return Found([], failure or outdated)
+    scored = _Scored(members, matches, vector, background, ranks, options)
+    best = scored.best(seeds)
+    memories = source.memories(members.memory_keys[best].tolist())
     return Found([scored.hit(at, memory) for at, memory in zip(best, memories, strict=True)], failure or outdated)
 
 

@@ -13,9 +13,8 @@ from factkeep.stores import lookup
 def search(caller: Caller, request: SidecarSearch) -> Messages:
     query = retrieval.Query(request)
     options = retrieval.Options(request.top_k, request.min_similarity, fill=True, explain=request.explain)
-    with database.reading() as tx:
-        store = lookup.permitted(tx, caller, Action.SEARCH, request.memory_store_id)
-        found = retrieval.search(tx, scope.of_caller(caller, [store], request.identifier, request.tags), query, options)
+    store = database.glance(lambda tx: lookup.permitted(tx, caller, Action.SEARCH, request.memory_store_id))
+    found = retrieval.search(scope.of_caller(caller, [store], request.identifier, request.tags), query, options)
     messages, truncated = pages.fit(_messages(found.hits, request))
     return Messages(memories=messages, count=len(messages), degraded=found.degraded, truncated=truncated or None)
 

@@ -1,6 +1,6 @@
 """A store's texts as one embedder sees them: the unit of statistics and of the vector index."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -11,7 +11,9 @@ from factkeep.search import arrays, words
 
 SQL = load_queries(__file__)
 
-_FOR_SEARCHING = SQL["for_searching"].format(spaces=SQL["of_stores"])
+_OF_STORES = SQL["of_stores"].format(most_queued=1000)
+_FOR_SEARCHING = SQL["for_searching"].format(spaces=SQL["with_postings"].format(spaces=_OF_STORES))
+_FOR_MIRROR = SQL["with_postings"].format(spaces=SQL["of_stores"].format(most_queued=0))
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +34,7 @@ class Space:
     revision: int  # the store's latest, in search_changes
     revised_at: datetime | None
     read_at: float  # the database's clock, in seconds
-    postings: Sequence[bytes] = ()  # of the terms that `for_searching` was given
+    postings: Sequence[bytes] = ()  # of the terms that it was read for
 
     @property
     def active(self) -> bool:
@@ -50,13 +52,22 @@ class Space:
 
 
 def of_stores(tx: Transaction, store_keys: Sequence[int]) -> list[Space]:
-    return _read(tx, SQL["of_stores"], store_keys=arrays.of(store_keys))
+    return _read(tx, _OF_STORES, store_keys=arrays.of(store_keys))
 
 
 def for_searching(tx: Transaction, store_keys: Sequence[int], breadth: int, terms: Iterable[str] = ()) -> list[Space]:
     """Also tunes the transaction. `breadth` is how many vectors a graph walk keeps in view: HNSW's ef_search."""
-    fingerprints = arrays.of(map(words.fingerprint, terms))
-    return _read(tx, _FOR_SEARCHING, store_keys=arrays.of(store_keys), breadth=str(breadth), terms=fingerprints)
+    wanted = _terms({words.fingerprint(term): 0 for term in terms})
+    return _read(tx, _FOR_SEARCHING, store_keys=arrays.of(store_keys), breadth=str(breadth), **wanted)
+
+
+def for_mirror(tx: Transaction, store_key: int, marks: Mapping[int, int]) -> list[Space]:
+    """With the postings that each term, by fingerprint, has gained since its mark. The queue is not counted."""
+    return _read(tx, _FOR_MIRROR, store_keys=arrays.of([store_key]), **_terms(marks))
+
+
+def _terms(marks: Mapping[int, int]) -> dict[str, str]:
+    return {"terms": arrays.of(marks), "marks": arrays.of(marks.values())}
 
 
 def _read(tx: Transaction, query: Query, **parameters: str) -> list[Space]:

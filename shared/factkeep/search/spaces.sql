@@ -7,7 +7,7 @@ SELECT key, s.store_key, embedder, dimensions, texts_ever, text_count, term_coun
             ELSE false END AS index_valid,
        (
            SELECT count(*) FROM (
-               SELECT FROM search_vectors WHERE space_key + 0 = s.key AND queued ORDER BY text_key LIMIT 1000
+               SELECT FROM search_vectors WHERE space_key + 0 = s.key AND queued ORDER BY text_key LIMIT {most_queued}
            ) counted
        ) AS queued_count,
        coalesce(latest.revision, 0) AS revision, latest.made_at AS revised_at,
@@ -17,18 +17,24 @@ LEFT JOIN LATERAL (SELECT * FROM search_changes WHERE store_key = s.store_key OR
 -- The subquery hides how many stores there are, or Postgres would plan for that number on every call.
 WHERE s.store_key = ANY((SELECT %(store_keys)s::bigint[])::bigint[]);
 
+-- name: with_postings
+-- Of a term whose texts are known up to a mark, which is a texts_ever, only the rows that may hold later ones.
+SELECT space.*, ARRAY(
+    SELECT coalesce((
+        SELECT string_agg(entries, '') FROM search_postings
+        WHERE space_key = space.key AND term = t.term AND up_to > t.mark AND space.texts_ever > t.mark
+    ), '')
+    FROM unnest((SELECT %(terms)s::bigint[]), (SELECT %(marks)s::bigint[])) WITH ORDINALITY AS t (term, mark, position)
+    ORDER BY t.position
+) AS postings
+FROM ({spaces}) space;
+
 -- name: for_searching
 -- The settings ride along, and last until the transaction ends.
 -- Each query has one good plan whatever its parameters, and planning it anew would cost more than running it.
--- A plan for an average store would also start parallel workers for a tiny one, and memoize lookups that never recur.
-SELECT space.*, ARRAY(
-    SELECT coalesce((SELECT string_agg(entries, '') FROM search_postings WHERE space_key = space.key AND term = t.term), '')
-    FROM unnest((SELECT %(terms)s::bigint[])) WITH ORDINALITY AS t (term, position)
-    ORDER BY t.position
-) AS postings
-FROM ({spaces}) space, (
+-- A plan for an average store would also start parallel workers for a tiny one.
+SELECT space.* FROM ({spaces}) space, (
     SELECT set_config('plan_cache_mode', 'force_generic_plan', true),
-           set_config('enable_memoize', 'off', true),
            set_config('max_parallel_workers_per_gather', '0', true),
            set_config('hnsw.ef_search', %(breadth)s, true),
            set_config('hnsw.iterative_scan', 'relaxed_order', true)

@@ -9,7 +9,9 @@ from unittest import mock
 import pytest
 
 from factkeep import embedding, settings
+from factkeep.search import sources
 from factkeep.search.mirror import following, shelf, source
+from factkeep.search.mirror.sketch import Sketch
 from tests.benchmarks.search_corpus import fill
 from tests.support import tables
 from tests.support.api import allow, at_once, contents, deny, ok
@@ -41,7 +43,7 @@ def served(monkeypatch):
 
 
 def in_database(call, *given, **named):
-    with mock.patch.object(shelf, "_place_of", return_value=None):
+    with mock.patch.object(sources, "_may_mirror", return_value=False):
         return call(*given, **named)
 
 
@@ -193,7 +195,7 @@ def test_with_the_index_it_finds_nearly_all_of_the_exact_top_ten(api, mirrors, s
     exact = tops()
     assert exact == in_database(tops)
     ok(api.post("/v1/vector-index/rebuild"), 200)
-    with mock.patch.object(source.sketch, "contenders", wraps=source.sketch.contenders) as sketched:
+    with mock.patch.object(Sketch, "contenders", autospec=True, side_effect=Sketch.contenders) as sketched:
         found = tops()
 
     assert sum(len({*a} & {*b}) for a, b in zip(found, exact, strict=True)) >= 297
@@ -304,7 +306,7 @@ def test_one_that_has_lost_the_thread_is_replaced(api, mirrors, served, loss):
     tables.sql(loss.format(mine="store_key = (SELECT key FROM stores WHERE id = %(id)s)"), id=api.store_id)
 
     assert [contents(api.search("fox")) for _ in range(2)] == [["fox hole"]] * 2
-    assert len(served) == 2
+    assert len(served) == 3
 
 
 def test_a_failed_step_leaves_nothing_half_read(api, mirrors, served):

@@ -34,7 +34,7 @@ def memories(embedder, numbers):
 
 def search(tx, store_key, **filters):
     query = retrieval.Query(SidecarSearch(query="tea 7"))
-    found = retrieval.search(tx, Scope([store_key], EVERYTHING, **filters), query, retrieval.Options(10))
+    found = retrieval.in_transaction(tx, Scope([store_key], EVERYTHING, **filters), query, retrieval.Options(10))
     assert len(found.hits) == 10
 
 

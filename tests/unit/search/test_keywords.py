@@ -29,7 +29,9 @@ def test_scores_and_order_are_those_of_bm25(texts, query, most):
         postings.pack([postings.entry(key, text.count(term), len(text)) for key, text in texts.items() if term in text])
         for term in query
     ]
-    matches = keywords.Keywords({t: t for t in query}, entries, len(texts), sum(map(len, texts.values())))
+    matches = keywords.Keywords(
+        {t: t for t in query}, [*map(keywords.in_order, entries)], len(texts), sum(map(len, texts.values()))
+    )
     expected = {key: textbook_bm25(query, text, texts.values()) for key, text in texts.items()}
 
     assert matches.weights(np.array(list(texts))).sum(axis=0) == pytest.approx(list(expected.values()))
@@ -46,6 +48,8 @@ def test_a_huge_count_or_length_does_not_spill_into_the_key():
 def test_a_word_in_every_text_still_ranks_them_beside_a_word_in_none():
     lengths = {key: 3 if key == 5 else 10 for key in range(1, 200_001)}
     entries = postings.pack([postings.entry(key, 1, length) for key, length in lengths.items()])
-    matches = keywords.Keywords({"all": "all", "none": "none"}, [entries, b""], len(lengths), sum(lengths.values()))
+    matches = keywords.Keywords(
+        {"all": "all", "none": "none"}, [*map(keywords.in_order, [entries, b""])], len(lengths), sum(lengths.values())
+    )
 
     assert matches.ranked(2, None) == [5, 200_000]

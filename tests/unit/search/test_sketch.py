@@ -3,11 +3,32 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from factkeep.search.mirror import sketch
+from factkeep.search.mirror.sketch import Sketch
 
 
 def unit(vectors):
     return (vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)).astype(np.float32)
+
+
+def sketch_of(*batches):
+    sketch = Sketch(sum(map(len, batches)) + 3, batches[0].shape[1])
+    for batch in batches:
+        sketch.add(batch)
+    return sketch
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.integers(1, 200), st.sets(st.integers(0, 200)), st.sampled_from([8, 384, 1024]))
+def test_its_sums_are_those_of_each_vectors_own_levels_however_the_vectors_arrived(size, cuts, dimensions):
+    chance = np.random.default_rng(size)
+    vectors = unit(chance.normal(size=(size, dimensions)))
+    vectors[0] = 1  # the top level throughout, which would spill into its neighbour first
+    levels = (vectors * np.float32(dimensions**0.5) + 2).clip(0, 3).astype(int)
+    added, subtracted = np.array_split(chance.permutation(dimensions)[:84], [chance.integers(85)])
+
+    sums = sketch_of(*np.array_split(vectors, sorted(cuts)))._sums(added.tolist(), subtracted.tolist())
+
+    assert sums.tolist() == ((levels[:, added].sum(axis=1) - levels[:, subtracted].sum(axis=1)) % 256).tolist()
 
 
 @settings(derandomize=True, deadline=None)
@@ -16,7 +37,7 @@ def test_it_gives_enough_contenders_and_only_allowed_ones(size, dimensions, coun
     chance = np.random.default_rng(size)
     vectors, allowed = unit(chance.normal(size=(size, dimensions))), chance.random(size) < share
 
-    found = sketch.contenders(sketch.of(vectors), allowed, vectors[0], count, thorough)
+    found = sketch_of(vectors).contenders(allowed, vectors[0], count, thorough)
 
     assert allowed[found].all()
     assert len(found) >= min(count, allowed.sum())
@@ -31,11 +52,10 @@ def test_the_nearest_are_among_the_contenders_however_alike_the_vectors_are(dime
     meanings = chance.normal(size=(topics, 40))[chance.integers(topics, size=10_050)] + chance.normal(size=(10_050, 40))
     drawn = unit(meanings @ chance.normal(size=(40, dimensions)))
     queries, vectors = drawn[:50], drawn[50:]
-    levels, allowed = np.ascontiguousarray(sketch.of(vectors)), np.ones(len(vectors), bool)
+    sketch, allowed = sketch_of(vectors), np.ones(len(vectors), bool)
 
     found = [
-        np.isin(np.argsort(vectors @ query)[-10:], sketch.contenders(levels, allowed, query, 20, True))
-        for query in queries
+        np.isin(np.argsort(vectors @ query)[-10:], sketch.contenders(allowed, query, 20, True)) for query in queries
     ]
 
     assert np.mean(found) >= 0.99

@@ -2,17 +2,23 @@
 
 from collections import deque
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from psycopg.rows import tuple_row
+from numpy.typing import NDArray
 
-from factkeep.database import Transaction, load_queries
+from factkeep.database import Row, Transaction, load_queries
 from factkeep.search import arrays, pool
 from factkeep.search.mirror.table import FACTS, Batch, Table
+from factkeep.search.mirror.terms import Terms
 from factkeep.search.spaces import Space
 
 SQL = load_queries(__file__)
+
+_ROWS = SQL["rows"].format(revision=SQL["revision"])
+# What `rows` packs for each window. An identifier's label is a hash, whose bytes keep their order.
+_SENT = np.dtype(
+    [*((name, FACTS[name].newbyteorder(">")) for name in FACTS.names or ()), ("expiry", ">f8"), ("identifier", "i8")]
+)
 
 # What one call reads at most, so that none takes long. It is more than the windows of the longest text.
 STEP_ROWS = 10_000
@@ -31,42 +37,59 @@ def unretired_keys(tx: Transaction, store_key: int, most: int) -> list[int]:
     return keys
 
 
+def revision_now(tx: Transaction, store_key: int) -> int:
+    revision: int = tx.value(SQL["revision"], store_key=store_key)
+    return revision
+
+
 class Mirror:
     def __init__(self, space: Space, keys: Sequence[int], capacity: int) -> None:
         """`keys` are those of all the store's unretired memories at the space's revision."""
         self.table = Table(capacity, space.dimensions)
-        self.revision, self._revised_at = space.revision, space.revised_at
+        self.terms = Terms(self.table)
+        self.newest = space.revision  # the latest revision of which the table shows any part
+        self._space_key, self._revision, self._revised_at = space.key, space.revision, space.revised_at
         self._unread = deque(keys)
 
+    @property
+    def is_full(self) -> bool:
+        return not self._unread
+
     def catch_up(self, tx: Transaction, space: Space, most: int) -> bool:
-        """Read up to so many memories, and tell whether the table now shows the store as this transaction sees it."""
-        if (space.revision, space.revised_at) != (self.revision, self._revised_at):
-            known = {"store_key": space.store_key, "revision": self.revision, "made_at": self._revised_at}
+        """Read up to so many memories, and tell whether the table now shows the store as of `space`."""
+        if space.key != self._space_key:
+            raise SpentError
+        if (space.revision, space.revised_at) != (self._revision, self._revised_at):
+            known = {"store_key": space.store_key, "revision": self._revision, "made_at": self._revised_at}
             changes = tx.first(SQL["changed_since"], **known, most=self.table.capacity)
             if changes is None or len(self._unread) + len(changes["keys"]) >= self.table.capacity:
                 raise SpentError
-            self.revision, self._revised_at = space.revision, space.revised_at
+            self._revision, self._revised_at = space.revision, space.revised_at
+            self.newest = space.revision
             self._unread.extend(changes["keys"])
         if self._unread:
-            self._read(tx, sorted({self._unread.popleft() for _ in range(min(most, len(self._unread)))}))
-        return not self._unread
+            self._read(tx, space, sorted({self._unread.popleft() for _ in range(min(most, len(self._unread)))}))
+        # Outside a transaction, the store may have changed again before the memories were read.
+        return self.is_full and self.newest == space.revision
 
-    def _read(self, tx: Transaction, keys: list[int]) -> None:
-        cursor = tx.connection.cursor(binary=True, row_factory=tuple_row)
-        rows = cursor.execute(SQL["rows"], {"keys": arrays.of(keys), "most": STEP_ROWS + 1}).fetchall()
+    def _read(self, tx: Transaction, space: Space, keys: list[int]) -> None:
+        parameters = {"store_key": space.store_key, "keys": arrays.of(keys), "most": STEP_ROWS + 1}
+        (read,) = tx.connection.execute(_ROWS, parameters, binary=True)
+        self.newest = read["revision"]
+        rows = np.frombuffer(read["rows"] or b"", _SENT)
         if len(rows) > STEP_ROWS:
-            cut = rows[-1][0]  # this memory may have further windows
+            cut = rows["key"][-1]  # this memory may have further windows
             self._unread.extendleft(key for key in reversed(keys) if key >= cut)
-            rows = [row for row in rows if row[0] != cut]
+            rows = rows[rows["key"] != cut]
         table = self.table
         table.remove(keys)
         if table.length + len(rows) > table.capacity:
             raise SpentError(table.length - table.replaced + len(rows) + len(self._unread))
-        if rows:
-            table.add(_batch(rows))
+        if len(rows):
+            table.add(_batch(rows, read))
 
 
-def _batch(rows: Sequence[tuple[Any, ...]]) -> Batch:
-    facts = np.array([row[:-5] for row in rows], FACTS)
-    vectors, expiries, identifiers, tags, records = zip(*(row[-5:] for row in rows), strict=True)
-    return Batch(facts, pool.matrix(vectors), expiries, b"".join(identifiers), tags, records)
+def _batch(rows: NDArray[np.void], read: Row) -> Batch:
+    vectors, tags, records = (read[name][: len(rows)] for name in ("vectors", "tags", "records"))
+    facts = rows[list(FACTS.names or ())].astype(FACTS)
+    return Batch(facts, pool.matrix(vectors), rows["expiry"], rows["identifier"], tags, records)

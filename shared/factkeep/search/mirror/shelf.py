@@ -34,13 +34,20 @@ class _Place:
     mirror: Mirror | None = None
 
 
-_places: dict[int, _Place] = {}  # by space key, the longest idle first
+_places: dict[int, _Place] = {}  # by store key, the longest idle first
 _lock = threading.Lock()
+
+
+def ready(store_key: int) -> Mirror | None:
+    """The store's mirror if `lent` is likely to give it."""
+    place = _places.get(store_key)
+    mirror = place.mirror if place and not place.lock.locked() else None
+    return mirror if mirror and mirror.is_full else None
 
 
 @contextlib.contextmanager
 def lent(tx: Transaction, space: Space, *, may_linger: bool) -> Iterator[Table | None]:
-    """The store as this transaction sees it, unless its mirror is not full yet, does not fit, or is in use.
+    """The store as it was when `space` was read, unless its mirror is not full yet, does not fit, or is in use.
 
     Only a call that `may_linger` fills in large steps. The transaction must not have changed any memory.
     """
@@ -59,18 +66,18 @@ def _place_of(space: Space) -> _Place | None:
     with _lock:
         while _places and now - _places[oldest := next(iter(_places))].used_at > IDLE_SECONDS:
             del _places[oldest]
-        place = _places.get(space.key) or _Place()
+        place = _places.get(space.store_key) or _Place()
         if _is_ahead(place, space):
             return None  # and not kept from going idle, in case the database has been taken back in time
         place.used_at = now
-        _places[space.key] = _places.pop(space.key, place)
+        _places[space.store_key] = _places.pop(space.store_key, place)
         return place
 
 
 def _is_ahead(place: _Place, space: Space) -> bool:
     """A call that began later may have been here first."""
     mirror = place.mirror
-    return mirror is not None and mirror.revision > space.revision
+    return mirror is not None and mirror.newest > space.revision
 
 
 def _is_busy(place: _Place) -> bool:

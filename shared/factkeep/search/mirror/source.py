@@ -6,14 +6,16 @@ from collections.abc import Sequence, Set
 from datetime import datetime
 from functools import partial
 from itertools import islice
+from typing import TypeVar
 
 import numpy as np
 
 from factkeep.database import Row, Transaction
 from factkeep.embedding import Vector
+from factkeep.errors import FactkeepError
 from factkeep.search import candidates, pool, ranking
 from factkeep.search.candidates import Candidate
-from factkeep.search.mirror import sketch
+from factkeep.search.mirror import following
 from factkeep.search.mirror.table import Table
 from factkeep.search.pool import Members
 from factkeep.search.ranking import Floats, Numbers
@@ -24,6 +26,12 @@ from factkeep.search.spaces import Space
 FEW_ROWS = 1000
 _PICKING_COST = 4  # picking a row out costs about this many steps of a plain scan
 _SECONDS_PER_DAY = 86_400
+
+Read = TypeVar("Read")
+
+
+class OutrunError(FactkeepError):
+    """The store changed during a search outside a transaction, which has to begin again inside one."""
 
 
 class Source:
@@ -54,7 +62,7 @@ class Source:
         """Rows that include the `limit` nearest, with their cosines. Without the index, none is missed."""
         table = self._table
         if self._is_sketched:
-            rows = sketch.contenders(table.levels[:, : table.length], self._comparable, query, limit, self._thorough)
+            rows = table.sketch.contenders(self._comparable, query, limit, self._thorough)
         else:
             rows = np.flatnonzero(self._comparable)
         if len(rows) * _PICKING_COST > table.length:
@@ -67,7 +75,7 @@ class Source:
         return list(islice((each for each in found if self._allowed[rows[each.memory_key]]), self.count))
 
     def most_important(self) -> list[Candidate]:
-        return candidates.most_important(self._tx, self._scope, self.shortlist, self.count)
+        return self._checked(candidates.most_important(self._tx, self._scope, self.shortlist, self.count))
 
     def members(self, seeds: Set[int], leading: Set[int], vector: Vector | None) -> Members | None:
         table = self._table
@@ -92,7 +100,7 @@ class Source:
 
     def memories(self, keys: Sequence[int]) -> list[Row]:
         if not all(key in self._table.records for key in keys):
-            return pool.memories(self._tx, keys)
+            return self._checked(pool.memories(self._tx, keys))
         records = json.loads(b"[%b]" % b",".join([self._table.records[key] for key in keys]))
         return [
             {
@@ -107,6 +115,12 @@ class Source:
             }
             for key, (memory_id, identifier, tags, content, created_at, updated_at) in zip(keys, records, strict=True)
         ]
+
+    def _checked(self, rows: list[Read]) -> list[Read]:
+        """What the database has just given, if its store is still the one that the table shows."""
+        if self._tx.is_glance and following.revision_now(self._tx, self._space.store_key) != self._space.revision:
+            raise OutrunError("the store changed during the search")
+        return rows
 
     def _runs_around(self, leading: Set[int]) -> dict[int, int | None]:
         """These memories and their neighbours, each with the key of the one before it in its run."""

@@ -2,6 +2,7 @@
 
 import bisect
 import hashlib
+import math
 import sys
 from array import array
 from collections.abc import Iterable, Mapping
@@ -10,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from factkeep.search.mirror import sketch
-from factkeep.search.ranking import Flags, Floats
+from factkeep.search.mirror.sketch import Sketch
+from factkeep.search.ranking import Flags, Floats, Numbers
 
 FACTS = np.dtype(
     [
@@ -28,6 +29,7 @@ FACTS = np.dtype(
 )
 _BOOKKEEPING_BYTES = 512  # a row's facts, its entries in the dictionaries, and a few tags
 _RECORD_BYTES = 384  # on average; those that do not fit are read from the database
+POSTING_BYTES = 192  # for terms.py
 
 
 class Batch(NamedTuple):
@@ -35,8 +37,8 @@ class Batch(NamedTuple):
 
     facts: NDArray[np.void]
     vectors: Floats
-    expiries: Iterable[float]
-    identifiers: bytes  # a label for each row
+    expiries: Floats
+    identifiers: Numbers  # a label for each row
     tags: Iterable[bytes | None]  # any number of labels for each row
     records: Iterable[bytes | None]  # what an answer shows of the memory, as JSON, unless it is long
 
@@ -47,7 +49,7 @@ def label(*words: str) -> int:
 
 
 def row_bytes(dimensions: int) -> int:
-    return 5 * dimensions + _BOOKKEEPING_BYTES + _RECORD_BYTES
+    return 4 * dimensions + dimensions // 2 + _BOOKKEEPING_BYTES + _RECORD_BYTES + POSTING_BYTES
 
 
 class Table:
@@ -57,21 +59,28 @@ class Table:
         self.replaced = 0
         self.facts = np.empty(capacity, FACTS)
         self.vectors = np.empty((capacity, dimensions), np.float32)
-        self.levels = np.empty((dimensions, capacity), np.uint8)
+        self.sketch = Sketch(capacity, dimensions)
         self.embedded = np.empty(capacity, bool)
         self.first_rows: dict[int, int] = {}  # by memory key
         # Memory keys in rising order.
         self.threads: dict[int, array[int]] = {}
         self.holders: dict[int, array[int]] = {}  # by text key
+        self.released = array("q")  # the text key of each memory that was removed, in that order
         self.records: dict[int, bytes] = {}  # by memory key
         self._room_for_records = capacity * _RECORD_BYTES
-        self._expiries = np.empty(capacity, np.float64)  # in seconds; minus infinity for a row that is replaced
+        self._valid = np.empty(capacity, bool)  # neither replaced nor known to have expired
+        self._expiries = np.empty(capacity, np.float64)  # in seconds
+        self._next_expiry = math.inf
         self._identifiers = np.empty(capacity, np.int64)
         self._tags, self._tagged_rows = array("q"), array("i")
 
     def allowed(self, now: float, identifier: str | None, tags: Mapping[str, str]) -> Flags:
         """For each row, whether its memory is valid and passes the filters."""
-        flags = self._expiries[: self.length] > now
+        flags = self._valid[: self.length]
+        if now >= self._next_expiry:
+            flags &= self._expiries[: self.length] > now
+            self._next_expiry = self._expiries[: self.length].min(where=flags, initial=math.inf)
+        flags = flags.copy()
         if identifier is not None:
             flags &= self._identifiers[: self.length] == label(identifier)
         for tag in tags.items():
@@ -84,10 +93,11 @@ class Table:
         """Of memories that it does not hold."""
         rows = slice(self.length, self.length + len(batch.facts))
         self.facts[rows], self.vectors[rows] = batch.facts, batch.vectors
-        self.levels[:, rows] = sketch.of(batch.vectors)
+        self.sketch.add(batch.vectors)
         self.embedded[rows] = batch.facts["parts"] > 0
-        self._expiries[rows] = list(batch.expiries)
-        self._identifiers[rows] = np.frombuffer(batch.identifiers, np.int64)
+        self._valid[rows], self._expiries[rows] = True, batch.expiries
+        self._next_expiry = min(self._next_expiry, batch.expiries.min())
+        self._identifiers[rows] = batch.identifiers
         places = zip(batch.facts[["key", "text_key", "thread"]].tolist(), batch.tags, batch.records, strict=True)
         for row, ((key, text_key, thread), tags, record) in enumerate(places, self.length):
             if self.first_rows.setdefault(key, row) == row:
@@ -107,7 +117,8 @@ class Table:
             if (row := self.first_rows.pop(key, None)) is not None:
                 text_key, thread, parts = self.facts[row][["text_key", "thread", "parts"]].item()
                 self.replaced += max(parts, 1)
-                self._expiries[row : row + max(parts, 1)] = -np.inf
+                self.released.append(text_key)
+                self._valid[row : row + max(parts, 1)] = False
                 self._room_for_records += len(self.records.pop(key, b""))
                 for ordered in (self.threads[thread], self.holders[text_key]):
                     del ordered[bisect.bisect_left(ordered, key)]
