@@ -7,14 +7,16 @@ import secrets
 from factkeep import database
 from factkeep.access import tokens
 from factkeep.access.caller import Caller
+from factkeep.access.errands import Errand
 from factkeep.access.policy import Policy
-from factkeep.database import schema
+from factkeep.database import Row, schema
 from factkeep.errors import UnauthorizedError
 
 SQL = database.load_queries(__file__)
 
 KEY_PREFIX = "sk_"
 
+_NO_ERRAND = Errand(SQL["no_errand"], {})
 _MOST_FAMILIAR = 1000
 _familiar: set[bytes] = set()
 
@@ -33,22 +35,29 @@ def is_familiar(authorization: str | None) -> bool:
     return fingerprint(authorization or "") in _familiar
 
 
-def authenticate(authorization: str | None) -> Caller:
+def authenticate(authorization: str | None, errand: Errand | None = None) -> Caller:
     seen = fingerprint(authorization or "")
     _familiar.discard(seen)
-    caller = _caller_of(_credential_in(authorization))
+    caller = _caller_of(_credential_in(authorization), errand)
     if len(_familiar) >= _MOST_FAMILIAR:
         _familiar.clear()
     _familiar.add(seen)
     return caller
 
 
-def _caller_of(credential: str) -> Caller:
+def outcome_of(caller: Caller, errand: Errand) -> Row | None:
+    """What the credential check found, if it ran this errand, or else what the errand finds now."""
+    if caller.errand == errand:
+        return caller.found
+    key = {"project_key": caller.project_key, "default_store_id": caller.default_store_id}
+    return database.first_row(SQL["errand_alone"].format(errand=errand.query), **key, **errand.parameters)
+
+
+def _caller_of(credential: str, errand: Errand | None) -> Caller:
     token = None if credential.startswith(KEY_PREFIX) else tokens.verify(credential)
-    if token is None:
-        key = database.first_row(SQL["by_secret"], secret_hash=fingerprint(credential))
-    else:
-        key = database.first_row(SQL["by_id"], id=token.key_id)
+    query, parameters = errand or _NO_ERRAND
+    lookup = SQL["key"].format(errand=query, is_sought=SQL["by_id" if token else "by_secret"])
+    key = database.first_row(lookup, secret_hash=fingerprint(credential), key_id=token and token.key_id, **parameters)
     if key is None:
         raise UnauthorizedError("the API key is unknown or was revoked")
     schema.require_servable(key["schema_version"])
@@ -61,6 +70,8 @@ def _caller_of(credential: str) -> Caller:
         default_store_id=key["default_store_id"],
         policies=tuple(Policy.model_validate(document) for document in documents if document is not None),
         holds_token=token is not None,
+        errand=errand,
+        found=key["found"],
     )
 
 

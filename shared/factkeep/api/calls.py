@@ -2,7 +2,6 @@
 
 import base64
 import json
-from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice
@@ -13,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from factkeep import limits
 from factkeep.access.caller import Caller
+from factkeep.access.errands import Errand
 from factkeep.errors import InvalidInputError, NotFoundError, TooLargeError, UnauthorizedError
 from factkeep.models import Model, require_storable, walk
 
@@ -30,11 +30,13 @@ class NoInput(Model):
 
 
 class Eager(Model):
-    """A request whose slowest step can run while its credential is being checked."""
+    """A request whose first steps can run while its credential is being checked, and so before it may be refused."""
 
-    @abstractmethod
     def start(self) -> None:
-        """Begin work that is brief, free, and reads and changes nothing stored: the call may yet be refused."""
+        """Begin work that is brief, free, and reads and changes nothing stored."""
+
+    def errand(self) -> Errand | None:
+        return None
 
 
 class MalformedRequestError(InvalidInputError):

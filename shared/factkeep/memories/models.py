@@ -4,7 +4,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from factkeep.access.errands import Errand
 from factkeep.access.policy import Resource
+from factkeep.api import Eager
+from factkeep.memories import texts
 from factkeep.models import (
     Id,
     Label,
@@ -20,6 +23,7 @@ from factkeep.models import (
     omitted_when_unset,
 )
 from factkeep.pages import PageQuery
+from factkeep.stores import lookup
 from factkeep.stores.models import Store
 from factkeep.tags import TagFilter, Tags
 
@@ -65,7 +69,7 @@ def resources(store: Store, memory_id: str, tags: dict[str, str] | None) -> tupl
     return Resource(store.project_id, "memory", memory_id, tags), store.resource
 
 
-class Claim(StrictModel):
+class Claim(Eager, StrictModel):
     """A fact to write."""
 
     memory_store_id: Id
@@ -88,6 +92,9 @@ class Claim(StrictModel):
         if (self.source_type == "conversation") != (self.source_id is not None):
             raise ValueError('source_id is required when source_type is "conversation", and refused otherwise')
         return self
+
+    def errand(self) -> Errand:
+        return lookup.errand(self.memory_store_id, texts.fingerprint(self.content))
 
 
 class SimilarMemory(Model):

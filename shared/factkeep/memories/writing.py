@@ -46,8 +46,7 @@ def write(caller: Caller, claim: Claim, *, resolve: bool = True, restate: bool =
 
 def _admitted(caller: Caller, claim: Claim, derived: Derived) -> Store:
     """Refuse what can be refused, and only then turn to the embedder, which an exact repeat does not need."""
-    fingerprint = texts.fingerprint(claim.content)
-    store, holds_text = lookup.permitted_with_text(caller, Action.CREATE_MEMORY, claim.memory_store_id, fingerprint)
+    store, holds_text = lookup.permitted_by(claim.errand(), caller, Action.CREATE_MEMORY)
     twin = None
     if claim.supersedes is not None or holds_text:
         with database.reading() as tx:

@@ -6,9 +6,11 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from factkeep import embedding, limits
+from factkeep.access.errands import Errand
 from factkeep.api import Eager, Timed
 from factkeep.embedding import Vector
 from factkeep.models import Id, Label, Model, Share, SidecarTime, StrictModel, Time, at_most_bytes, omitted_when_unset
+from factkeep.stores import lookup
 
 MOST_HITS = 100
 DEFAULT_LIMIT = 10
@@ -55,6 +57,9 @@ class SidecarSearch(Search):
     memory_store_id: Id | None = Field(default=None, description="The credential's default store if left out")
     min_similarity: Share | None = Field(default=None, description=_MIN_SIMILARITY)
     explain: bool = False
+
+    def errand(self) -> Errand:
+        return lookup.errand(self.memory_store_id)
 
 
 class Message(Model):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from factkeep import database, pages
+from factkeep import pages
 from factkeep.access.actions import Action
 from factkeep.access.caller import Caller
 from factkeep.search import retrieval, scope
@@ -13,7 +13,7 @@ from factkeep.stores import lookup
 def search(caller: Caller, request: SidecarSearch) -> Messages:
     query = retrieval.Query(request)
     options = retrieval.Options(request.top_k, request.min_similarity, fill=True, explain=request.explain)
-    store = database.glance(lambda tx: lookup.permitted(tx, caller, Action.SEARCH, request.memory_store_id))
+    store, _ = lookup.permitted_by(request.errand(), caller, Action.SEARCH)
     found = retrieval.search(scope.of_caller(caller, [store], request.identifier, request.tags), query, options)
     messages, truncated = pages.fit(_messages(found.hits, request))
     return Messages(memories=messages, count=len(messages), degraded=found.degraded, truncated=truncated or None)

@@ -5,12 +5,14 @@ from typing import Annotated, Self, cast
 from pydantic import Field, model_validator
 
 from factkeep.access.caller import Caller
-from factkeep.api import Timed
+from factkeep.access.errands import Errand
+from factkeep.api import Eager, Timed
 from factkeep.errors import InvalidInputError
-from factkeep.memories import writing
+from factkeep.memories import texts, writing
 from factkeep.memories.models import Claim, DryRun, Explanation
-from factkeep.models import Id, Label, Metadata, Model, NotNull, Share, Text, TtlSeconds
+from factkeep.models import Id, Label, Metadata, NotNull, Share, Text, TtlSeconds
 from factkeep.sidecar.hashes import content_hash
+from factkeep.stores import lookup
 from factkeep.swap import annotations
 from factkeep.tags import Tags
 
@@ -21,7 +23,7 @@ class InvalidAnnotationsError(InvalidInputError):
     sidecar_name = "invalid_annotations"
 
 
-class NewFact(Model):
+class NewFact(Eager):
     identifier: Label
     fact: Text | None = None
     source: Label = ""
@@ -41,6 +43,9 @@ class NewFact(Model):
         if self.fact is None:
             raise ValueError("fact is required")
         return self
+
+    def errand(self) -> Errand:
+        return lookup.errand(self.memory_store_id, texts.fingerprint(cast(str, self.fact)))
 
 
 class Added(Explanation, Timed):

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from psycopg import sql
 
 from factkeep import database
-from factkeep.access import visibility
+from factkeep.access import credentials, visibility
 from factkeep.access.actions import Action
 from factkeep.access.caller import Caller
+from factkeep.access.errands import Errand
 from factkeep.access.policy import Resource
 from factkeep.database import Row, Transaction
 from factkeep.errors import ForbiddenError, NotFoundError
@@ -26,7 +27,8 @@ _BY_ID = select(SQL["by_id"])
 _BY_KEY = select(SQL["by_key"])
 _LOCKED = select(SQL["locked"])
 _DEFAULT = select(SQL["default"])
-_BY_ID_WITH_TEXT, _DEFAULT_WITH_TEXT = (SQL["with_text"].format(store=store) for store in (_BY_ID, _DEFAULT))
+_MEANT = select(SQL["meant"])
+_MEANT_WITH_TEXT = SQL["with_text"].format(store=_MEANT)
 
 
 def by_id(tx: Transaction, store_id: str) -> Store:
@@ -51,14 +53,17 @@ def named_or_default(tx: Transaction, caller: Caller, store_id: str | None) -> S
     return by_id(tx, store_id) if store_id else default_of(tx, caller.project_key)
 
 
-def permitted_with_text(caller: Caller, action: Action, store_id: str | None, text_hash: bytes) -> tuple[Store, bool]:
-    """As `permitted`, in one round trip of its own, and whether the store holds that text."""
-    store_id = store_id or caller.default_store_id
-    query = _BY_ID_WITH_TEXT if store_id else _DEFAULT_WITH_TEXT
-    row = database.first_row(query, id=store_id, project_key=caller.project_key, hash=text_hash)
+def errand(store_id: str | None, text_hash: bytes | None = None) -> Errand:
+    """For the named store or else the caller's default one, and for whether it holds that text."""
+    return Errand(_MEANT_WITH_TEXT if text_hash else _MEANT, {"store_id": store_id, "hash": text_hash})
+
+
+def permitted_by(errand: Errand, caller: Caller, action: Action) -> tuple[Store, bool]:
+    """As `permitted`, outside any transaction, with the errand's answer on the text."""
+    row = credentials.outcome_of(caller, errand)
     store = _found(row)
     caller.require(action, store.resource)
-    return store, bool(row and row["holds_text"])
+    return store, bool(row and row.get("holds_text"))
 
 
 def permitted(tx: Transaction, caller: Caller, action: Action, store_id: str | None) -> Store:
