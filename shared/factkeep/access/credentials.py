@@ -1,8 +1,11 @@
 """From an Authorization header to a Caller."""
 
 import base64
+import functools
 import hashlib
 import secrets
+
+from psycopg import sql
 
 from factkeep import database
 from factkeep.access import tokens
@@ -16,7 +19,7 @@ SQL = database.load_queries(__file__)
 
 KEY_PREFIX = "sk_"
 
-_NO_ERRAND = Errand(SQL["no_errand"], {})
+_NO_ERRAND = Errand(SQL["no_errand"].as_string(), {})
 _MOST_FAMILIAR = 1000
 _familiar: set[bytes] = set()
 
@@ -50,13 +53,13 @@ def outcome_of(caller: Caller, errand: Errand) -> Row | None:
     if caller.errand == errand:
         return caller.found
     key = {"project_key": caller.project_key, "default_store_id": caller.default_store_id}
-    return database.first_row(SQL["errand_alone"].format(errand=errand.query), **key, **errand.parameters)
+    return database.first_row(SQL["errand_alone"].format(errand=sql.SQL(errand.query)), **key, **errand.parameters)
 
 
 def _caller_of(credential: str, errand: Errand | None) -> Caller:
     token = None if credential.startswith(KEY_PREFIX) else tokens.verify(credential)
     query, parameters = errand or _NO_ERRAND
-    lookup = SQL["key"].format(errand=query, is_sought=SQL["by_id" if token else "by_secret"])
+    lookup = _lookup("by_id" if token else "by_secret", query)
     key = database.first_row(lookup, secret_hash=fingerprint(credential), key_id=token and token.key_id, **parameters)
     if key is None:
         raise UnauthorizedError("the API key is unknown or was revoked")
@@ -73,6 +76,11 @@ def _caller_of(credential: str, errand: Errand | None) -> Caller:
         errand=errand,
         found=key["found"],
     )
+
+
+@functools.cache
+def _lookup(way: str, errand_query: str) -> sql.SQL:
+    return database.rendered(SQL["key"].format(is_sought=SQL[way], errand=sql.SQL(errand_query)))
 
 
 def _credential_in(authorization: str | None) -> str:

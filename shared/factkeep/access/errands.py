@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-from factkeep.database import Query
-
 
 class Errand(NamedTuple):
-    query: Query  # for one row or none. It may use `k.project_key` and `k.default_store_id` of the caller's key
+    query: str  # for one row or none. It may use `k.project_key` and `k.default_store_id` of the caller's key
     parameters: dict[str, str | bytes | None]

@@ -1,7 +1,7 @@
 """Postgres: connections, transactions, named queries and migrations."""
 
 from factkeep.database.connections import close_idle, connect, first_row, glance, reading, transaction
-from factkeep.database.queries import Binary, Query, Row, Transaction, as_json, load_queries
+from factkeep.database.queries import Binary, Query, Row, Transaction, as_json, load_queries, rendered
 
 __all__ = [
     "Binary",
@@ -15,5 +15,6 @@ __all__ = [
     "glance",
     "load_queries",
     "reading",
+    "rendered",
     "transaction",
 ]

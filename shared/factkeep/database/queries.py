@@ -26,6 +26,11 @@ def load_queries(module_file: str) -> dict[str, sql.SQL]:
     return {name: sql.SQL(query.strip().rstrip(";")) for name, query in zip(parts[::2], parts[1::2], strict=True)}
 
 
+def rendered(query: Query) -> sql.SQL:
+    """For a query that is put together once and run often. The driver would join its parts on every run."""
+    return sql.SQL(query.as_string())
+
+
 def as_json(value: Any) -> str | None:
     """A parameter for a json or jsonb column. None stays SQL's NULL rather than becoming JSON's null."""
     return None if value is None else _encode(value)

@@ -10,8 +10,6 @@ from factkeep.search.scope import Scope
 
 # Long texts come up by one window and may then fall behind as a whole.
 _SPARE_CANDIDATES = 4
-# A near-duplicate lies right beside its twin, which a narrower walk than search's finds.
-_GRAPH_BREADTH = 40
 _MOST_TERMS = 64  # taken evenly from a longer text
 
 
@@ -22,8 +20,7 @@ def nearest(
 
     For a text that has none, they are the memories that share most of its words.
     """
-    known = spaces.for_searching(tx, scope.store_keys, _GRAPH_BREADTH)
-    with sources.opened(tx, scope, known, count + _SPARE_CANDIDATES, for_write=True) as source:
+    with sources.for_write(tx, scope, count + _SPARE_CANDIDATES) as (known, source):
         found: Sequence[tuple[int, float | None]]
         if not (windows := vectors()):
             found = [(key, None) for key in _by_keywords(tx, scope, source, content)]
@@ -51,7 +48,7 @@ def _by_vectors(tx: Transaction, source: sources.Source, vectors: Sequence[Vecto
 def _by_keywords(tx: Transaction, scope: Scope, source: sources.Source, content: str) -> list[int]:
     terms = list(words.query_terms(content).items())
     sample = dict(terms[:: 1 + len(terms) // _MOST_TERMS])
-    matches = keywords.of(spaces.for_searching(tx, scope.store_keys, _GRAPH_BREADTH, sample), sample)
+    matches = keywords.of(spaces.for_searching(tx, scope.store_keys, sources.WRITE_BREADTH, sample), sample)
     return [each.memory_key for each in matches.holders(source)]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from typing import NamedTuple
 
 from factkeep.access import visibility
@@ -18,32 +19,16 @@ from factkeep.search.spaces import Space
 Source = pool.Source | mirrored.Source
 
 _GRAPH_BREADTH = 128
+# A near-duplicate lies right beside its twin, which a narrower walk than search's finds.
+WRITE_BREADTH = 40
 
 
 class Ground(NamedTuple):
-    """What a search works from, all of one moment."""
+    """What a call works from, all of one moment."""
 
     spaces: Sequence[Space]
     matches: Keywords
     source: Source
-
-
-@contextmanager
-def opened(tx: Transaction, scope: Scope, known: Sequence[Space], count: int, *, for_write: bool) -> Iterator[Source]:
-    """`tx` must see one moment throughout, or hold the store's lock."""
-    may_mirror = _may_mirror(scope) and _is_settled(known)
-    with shelf.lent(tx, known[0], may_linger=not for_write) if may_mirror else nullcontext() as table:
-        if table is None:
-            yield pool.Source(tx, scope, known, count)
-        else:
-            yield mirrored.Source(tx, scope, known[0], table, count, thorough=not for_write)
-
-
-@contextmanager
-def in_transaction(tx: Transaction, scope: Scope, terms: Mapping[str, str], count: int) -> Iterator[Ground]:
-    known = spaces.for_searching(tx, scope.store_keys, max(_GRAPH_BREADTH, count), terms)
-    with opened(tx, scope, known, count, for_write=False) as source:
-        yield Ground(known, keywords.of(known, terms), source)
 
 
 def ready_mirror(scope: Scope) -> Mirror | None:
@@ -56,24 +41,45 @@ def at_a_glance(
 ) -> Iterator[Ground]:
     """Needs no transaction, and a single query if the store has not changed. Raises OutrunError if it cannot serve."""
     kept = mirror.terms.known(map(words.fingerprint, terms))
-    known = spaces.for_mirror(tx, scope.store_keys[0], {term: each.mark for term, each in kept.items()})
-    with shelf.lent(tx, known[0], may_linger=True) if _is_settled(known) else nullcontext() as table:
-        if table is not mirror.table:
+    known = spaces.for_mirror(tx, mirror.position, {term: each.mark for term, each in kept.items()})
+    with _mirrored(tx, scope, known, count, for_write=False) as source:
+        if source is None or source.table is not mirror.table:
             raise OutrunError("the mirror could not follow its store")
         (space,) = known
         entries = [
             mirror.terms.renewed(term, each, gained, space.texts_ever)
             for (term, each), gained in zip(kept.items(), space.postings, strict=True)
         ]
-        matches = Keywords(terms, entries, space.text_count, space.term_count)
-        yield Ground(known, matches, mirrored.Source(tx, scope, space, table, count, thorough=True))
+        yield Ground(known, Keywords(terms, entries, space.text_count, space.term_count), source)
+
+
+@contextmanager
+def in_transaction(tx: Transaction, scope: Scope, terms: Mapping[str, str], count: int) -> Iterator[Ground]:
+    """`tx` must see one moment throughout."""
+    known = spaces.for_searching(tx, scope.store_keys, max(_GRAPH_BREADTH, count), terms)
+    with _mirrored(tx, scope, known, count, for_write=False) as source:
+        yield Ground(known, keywords.of(known, terms), source or pool.Source(tx, scope, known, count))
+
+
+@contextmanager
+def for_write(tx: Transaction, scope: Scope, count: int) -> Iterator[tuple[Sequence[Space], Source]]:
+    """`tx` must see one moment throughout, or hold the store's lock."""
+    tuned = partial(spaces.for_searching, tx, scope.store_keys, WRITE_BREADTH)
+    mirror = ready_mirror(scope)
+    known = spaces.for_mirror(tx, mirror.position, {}) if mirror else tuned()
+    with _mirrored(tx, scope, known, count, for_write=True) as source:
+        yield known, source or pool.Source(tx, scope, tuned() if mirror else known, count)
+
+
+@contextmanager
+def _mirrored(
+    tx: Transaction, scope: Scope, known: Sequence[Space], count: int, *, for_write: bool
+) -> Iterator[mirrored.Source | None]:
+    usable = _may_mirror(scope) and len(known) == 1 and known[0].active
+    with shelf.lent(tx, known[0], may_linger=not for_write) if usable else nullcontext() as table:
+        yield mirrored.Source(tx, scope, known[0], table, count, thorough=not for_write) if table else None
 
 
 def _may_mirror(scope: Scope) -> bool:
     # A policy that looks at single memories is SQL, which only the database can apply.
     return len(scope.store_keys) == 1 and visibility.is_everything(scope.visible)
-
-
-def _is_settled(known: Sequence[Space]) -> bool:
-    """Neither empty nor being re-embedded."""
-    return len(known) == 1 and known[0].active

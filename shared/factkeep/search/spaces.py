@@ -3,17 +3,31 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 from factkeep import embedding, settings
-from factkeep.database import Query, Transaction, load_queries
+from factkeep.database import Query, Transaction, load_queries, rendered
 from factkeep.search import arrays, words
 
 SQL = load_queries(__file__)
 
 _OF_STORES = SQL["of_stores"].format(most_queued=1000)
-_FOR_SEARCHING = SQL["for_searching"].format(spaces=SQL["with_postings"].format(spaces=_OF_STORES))
-_FOR_MIRROR = SQL["with_postings"].format(spaces=SQL["of_stores"].format(most_queued=0))
+_FOR_SEARCHING = rendered(SQL["for_searching"].format(spaces=SQL["with_postings"].format(spaces=_OF_STORES)))
+_FOR_MIRROR = rendered(
+    SQL["for_mirror"].format(
+        spaces=SQL["with_postings"].format(spaces=SQL["of_stores"].format(most_queued=0)),
+        changed_since=SQL["changed_since"],
+    )
+)
+
+
+class Position(NamedTuple):
+    """How far a mirror has followed its store, and the most changes that it could take in."""
+
+    store_key: int
+    revision: int
+    revised_at: datetime | None
+    most: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +49,8 @@ class Space:
     revised_at: datetime | None
     read_at: float  # the database's clock, in seconds
     postings: Sequence[bytes] = ()  # of the terms that it was read for
+    since: Position | None = None  # what `for_mirror` was given, and the memories that have changed since then
+    changed_keys: Sequence[int] | None = None
 
     @property
     def active(self) -> bool:
@@ -61,17 +77,26 @@ def for_searching(tx: Transaction, store_keys: Sequence[int], breadth: int, term
     return _read(tx, _FOR_SEARCHING, store_keys=arrays.of(store_keys), breadth=str(breadth), **wanted)
 
 
-def for_mirror(tx: Transaction, store_key: int, marks: Mapping[int, int]) -> list[Space]:
+def for_mirror(tx: Transaction, position: Position, marks: Mapping[int, int]) -> list[Space]:
     """With the postings that each term, by fingerprint, has gained since its mark. The queue is not counted."""
-    return _read(tx, _FOR_MIRROR, store_keys=arrays.of([store_key]), **_terms(marks))
+    wanted = position._asdict() | _terms(marks)
+    return _read(tx, _FOR_MIRROR, position, store_keys=arrays.of([position.store_key]), **wanted)
+
+
+def changed_since(tx: Transaction, space: Space, position: Position) -> Sequence[int] | None:
+    """The keys of the memories that have changed, or None if that can no longer be told."""
+    if space.since == position:
+        return space.changed_keys
+    keys: Sequence[int] | None = tx.value(SQL["changed_since"], **position._asdict())
+    return keys
 
 
 def _terms(marks: Mapping[int, int]) -> dict[str, str]:
     return {"terms": arrays.of(marks), "marks": arrays.of(marks.values())}
 
 
-def _read(tx: Transaction, query: Query, **parameters: str) -> list[Space]:
-    return [Space(**row) for row in tx.connection.execute(query, parameters, binary=True).fetchall()]
+def _read(tx: Transaction, query: Query, since: Position | None = None, /, **parameters: Any) -> list[Space]:
+    return [Space(**row, since=since) for row in tx.connection.execute(query, parameters, binary=True).fetchall()]
 
 
 def index_name(space_key: int) -> str:

@@ -39,3 +39,18 @@ SELECT space.* FROM ({spaces}) space, (
            set_config('hnsw.ef_search', %(breadth)s, true),
            set_config('hnsw.iterative_scan', 'relaxed_order', true)
 ) settings;
+
+-- name: changed_since
+-- NULL if that revision is no longer kept, or belongs to another history.
+SELECT (
+    SELECT ARRAY(
+        SELECT unnest(memory_keys) FROM search_changes WHERE store_key = known.store_key AND revision > known.revision
+        LIMIT (SELECT %(most)s::bigint)
+    )
+    FROM search_changes known
+    WHERE store_key = %(store_key)s::bigint AND revision = %(revision)s::bigint AND made_at = %(revised_at)s
+) AS changed_keys;
+
+-- name: for_mirror
+SELECT space.*, CASE WHEN space.revision <> %(revision)s::bigint THEN ({changed_since}) END AS changed_keys
+FROM ({spaces}) space;

@@ -25,10 +25,10 @@ def select(rest: sql.Composable) -> sql.Composed:
 
 _BY_ID = select(SQL["by_id"])
 _BY_KEY = select(SQL["by_key"])
-_LOCKED = select(SQL["locked"])
+_LOCKED = database.rendered(select(SQL["locked"]))
 _DEFAULT = select(SQL["default"])
-_MEANT = select(SQL["meant"])
-_MEANT_WITH_TEXT = SQL["with_text"].format(store=_MEANT)
+_MEANT = select(SQL["meant"]).as_string()
+_MEANT_WITH_TEXT = SQL["with_text"].format(store=select(SQL["meant"])).as_string()
 
 
 def by_id(tx: Transaction, store_id: str) -> Store:

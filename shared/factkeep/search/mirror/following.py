@@ -6,15 +6,15 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from factkeep.database import Row, Transaction, load_queries
-from factkeep.search import arrays, pool
+from factkeep.database import Row, Transaction, load_queries, rendered
+from factkeep.search import arrays, pool, spaces
 from factkeep.search.mirror.table import FACTS, Batch, Table
 from factkeep.search.mirror.terms import Terms
-from factkeep.search.spaces import Space
+from factkeep.search.spaces import Position, Space
 
 SQL = load_queries(__file__)
 
-_ROWS = SQL["rows"].format(revision=SQL["revision"])
+_ROWS = rendered(SQL["rows"].format(revision=SQL["revision"]))
 # What `rows` packs for each window. An identifier's label is a hash, whose bytes keep their order.
 _SENT = np.dtype(
     [*((name, FACTS[name].newbyteorder(">")) for name in FACTS.names or ()), ("expiry", ">f8"), ("identifier", "i8")]
@@ -48,7 +48,8 @@ class Mirror:
         self.table = Table(capacity, space.dimensions)
         self.terms = Terms(self.table)
         self.newest = space.revision  # the latest revision of which the table shows any part
-        self._space_key, self._revision, self._revised_at = space.key, space.revision, space.revised_at
+        self.position = Position(space.store_key, space.revision, space.revised_at, capacity)
+        self._space_key = space.key
         self._unread = deque(keys)
 
     @property
@@ -59,16 +60,17 @@ class Mirror:
         """Read up to so many memories, and tell whether the table now shows the store as of `space`."""
         if space.key != self._space_key:
             raise SpentError
-        if (space.revision, space.revised_at) != (self._revision, self._revised_at):
-            known = {"store_key": space.store_key, "revision": self._revision, "made_at": self._revised_at}
-            changes = tx.first(SQL["changed_since"], **known, most=self.table.capacity)
-            if changes is None or len(self._unread) + len(changes["keys"]) >= self.table.capacity:
+        if (space.revision, space.revised_at) != (self.position.revision, self.position.revised_at):
+            changed = spaces.changed_since(tx, space, self.position)
+            if changed is None or len(self._unread) + len(changed) >= self.table.capacity:
                 raise SpentError
-            self._revision, self._revised_at = space.revision, space.revised_at
+            self.position = self.position._replace(revision=space.revision, revised_at=space.revised_at)
             self.newest = space.revision
-            self._unread.extend(changes["keys"])
+            self._unread.extend(changed)
         if self._unread:
             self._read(tx, space, sorted({self._unread.popleft() for _ in range(min(most, len(self._unread)))}))
+            if self.is_full:
+                self.table.claim_memory()
         # Outside a transaction, the store may have changed again before the memories were read.
         return self.is_full and self.newest == space.revision
 

@@ -3,15 +3,6 @@ SELECT coalesce(array_agg(key ORDER BY key), '{}') AS keys FROM (
     SELECT key FROM memories WHERE store_key = %(store_key)s AND invalidated_at IS NULL LIMIT %(most)s::bigint
 ) unretired;
 
--- name: changed_since
--- No row if that revision is no longer kept, or belongs to another history.
-SELECT ARRAY(
-    SELECT unnest(memory_keys) FROM search_changes WHERE store_key = known.store_key AND revision > known.revision
-    LIMIT (SELECT %(most)s::bigint)
-) AS keys
-FROM search_changes known
-WHERE store_key = %(store_key)s::bigint AND revision = %(revision)s::bigint AND made_at = %(made_at)s;
-
 -- name: revision
 SELECT coalesce((
     SELECT revision FROM search_changes WHERE store_key = %(store_key)s::bigint ORDER BY revision DESC LIMIT 1

@@ -36,7 +36,7 @@ class OutrunError(FactkeepError):
 
 class Source:
     def __init__(self, tx: Transaction, scope: Scope, space: Space, table: Table, count: int, thorough: bool) -> None:
-        self._tx, self._scope, self._space, self._table = tx, scope, space, table
+        self._tx, self._scope, self._space, self.table = tx, scope, space, table
         self.count, self._thorough = count, thorough
         tags = {} if space.store_key in scope.tagged_store_keys else scope.tags
         self._allowed = table.allowed(space.read_at, scope.identifier, tags)
@@ -54,13 +54,13 @@ class Source:
         if len(rows) > limit:
             best = np.flatnonzero(similarities >= np.partition(similarities, -limit)[-limit])
             rows, similarities = rows[best], similarities[best]
-        facts = self._table.facts.take(rows)
+        facts = self.table.facts.take(rows)
         columns = facts["key"], facts["text_key"], similarities, facts["parts"]
         return list(map(Candidate, *(column.tolist() for column in columns)))
 
     def _compared(self, query: Floats, limit: int) -> tuple[Numbers, Floats]:
         """Rows that include the `limit` nearest, with their cosines. Without the index, none is missed."""
-        table = self._table
+        table = self.table
         if self._is_sketched:
             rows = table.sketch.contenders(self._comparable, query, limit, self._thorough)
         else:
@@ -70,7 +70,7 @@ class Source:
         return rows, np.vecdot(table.vectors.take(rows, axis=0), query)
 
     def holding(self, text_keys: Sequence[int]) -> list[Candidate]:
-        holders, rows = self._table.holders, self._table.first_rows
+        holders, rows = self.table.holders, self.table.first_rows
         found = (Candidate(key, text_key) for text_key in text_keys for key in reversed(holders.get(text_key, ())))
         return list(islice((each for each in found if self._allowed[rows[each.memory_key]]), self.count))
 
@@ -78,7 +78,7 @@ class Source:
         return self._checked(candidates.most_important(self._tx, self._scope, self.shortlist, self.count))
 
     def members(self, seeds: Set[int], leading: Set[int], vector: Vector | None) -> Members | None:
-        table = self._table
+        table = self.table
         previous = self._runs_around(leading)
         rows = np.array([table.first_rows[key] for key in previous.keys() | seeds], np.int64)
         rows = rows[self._allowed[rows]]
@@ -99,9 +99,9 @@ class Source:
         return Members(facts["key"], facts["text_key"], ages, scored)
 
     def memories(self, keys: Sequence[int]) -> list[Row]:
-        if not all(key in self._table.records for key in keys):
+        if not all(key in self.table.records for key in keys):
             return self._checked(pool.memories(self._tx, keys))
-        records = json.loads(b"[%b]" % b",".join([self._table.records[key] for key in keys]))
+        records = json.loads(b"[%b]" % b",".join([self.table.records[key] for key in keys]))
         return [
             {
                 "key": key,
@@ -124,7 +124,7 @@ class Source:
 
     def _runs_around(self, leading: Set[int]) -> dict[int, int | None]:
         """These memories and their neighbours, each with the key of the one before it in its run."""
-        table = self._table
+        table = self.table
         previous: dict[int, int | None] = {}
         threads = table.facts["thread"][[table.first_rows[key] for key in leading]].tolist()
         for key, thread in zip(leading, threads, strict=True):

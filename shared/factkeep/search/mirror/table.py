@@ -71,6 +71,7 @@ class Table:
         self._valid = np.empty(capacity, bool)  # neither replaced nor known to have expired
         self._expiries = np.empty(capacity, np.float64)  # in seconds
         self._next_expiry = math.inf
+        self._has_claimed = False
         self._identifiers = np.empty(capacity, np.int64)
         self._tags, self._tagged_rows = array("q"), array("i")
 
@@ -110,6 +111,12 @@ class Table:
                 self._tags.frombytes(tags)
                 self._tagged_rows.extend([row] * (len(tags) // 8))
         self.length = rows.stop
+
+    def claim_memory(self) -> None:
+        """Once, so that no later call stalls while the system finds a fresh page for its few rows."""
+        if not self._has_claimed:
+            self.vectors[self.length :] = 0
+            self._has_claimed = True
 
     def remove(self, keys: Iterable[int]) -> None:
         """Passes over those that it does not hold."""
