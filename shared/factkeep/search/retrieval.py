@@ -28,12 +28,13 @@ _EMBEDDING_SECONDS = 10
 
 
 class Query:
-    """A query's text. It is embedded in the background while the database looks up the store and the words."""
+    """A query's text. It is embedded in the background while its words are looked up."""
 
     def __init__(self, request: Search) -> None:
         self._windows = request.embedded()
         self.terms = words.query_terms(request.query or "")
 
+    @functools.cached_property
     def vector(self) -> tuple[Vector | None, str | None]:
         """None if the model cannot read the text or has failed, and in that case a sentence that says so."""
         try:
@@ -100,7 +101,7 @@ def _ranked(tx: Transaction, ground: sources.Ground, query: Query, options: Opti
     outdated = upkeep.attend(tx, known)
     background = pool.background([space for space in known if space.active])
     lexical = matches.holders(source)
-    vector, failure = query.vector()
+    vector, failure = query.vector
     floor = options.min_similarity
     near = [each for each in (source.nearest(vector) if vector else []) if floor is None or each.similarity >= floor]
     ranks = {"vector": _ranks(near), "lexical": _ranks(lexical)}

@@ -2,9 +2,11 @@ from unittest import mock
 
 import pytest
 
-from factkeep import database, deployment, vault
+from factkeep import database, deployment, embedding, vault
+from factkeep.search.mirror import source
 from tests.support import servers
 from tests.support.api import Api
+from tests.support.mirrors import Windowed
 
 
 @pytest.fixture
@@ -27,3 +29,18 @@ def empty_database(server):
 def lone_admin(server, empty_database):
     deployment.prepare(server.admin_key)
     return Api(server.url, server.admin_key)
+
+
+@pytest.fixture
+def windowed(server, monkeypatch):
+    embedder = Windowed(dimensions=24)
+    monkeypatch.setattr(embedding, "current", lambda: embedder)
+    return embedder
+
+
+@pytest.fixture
+def served(monkeypatch):
+    """Grows by one for each call that a mirror serves."""
+    calls, start = [], source.Source.__init__
+    monkeypatch.setattr(source.Source, "__init__", lambda *given, **named: calls.append(start(*given, **named)))
+    return calls

@@ -2,110 +2,25 @@
 
 import itertools
 import json
-import random
 import time
 from unittest import mock
 
 import pytest
 
-from factkeep import embedding, settings
-from factkeep.search import sources
-from factkeep.search.mirror import following, shelf, source
+from factkeep import settings
+from factkeep.search import postings
+from factkeep.search.mirror import following, shelf, source, table
 from factkeep.search.mirror.sketch import Sketch
-from tests.benchmarks.search_corpus import fill
 from tests.support import tables
 from tests.support.api import allow, at_once, contents, deny, ok
-from tests.support.embedders import ScriptedEmbedder
+from tests.support.mirrors import WORDS, Changes, assert_alike, in_database, stock, text_number
 
-WORDS = ["tea", "bee", "fox", "hen", "oak", "elm", "ash", "ivy"]
-
-
-class Windowed(ScriptedEmbedder):
-    """A bar starts another window, and a text with a tilde cannot be read."""
-
-    def embed(self, text):
-        return [] if "~" in text else [ScriptedEmbedder.embed(self, part)[0] for part in text.split("|")]
+pytestmark = pytest.mark.usefixtures("windowed")
 
 
-@pytest.fixture(autouse=True)
-def embedder(server, monkeypatch):
-    embedder = Windowed(dimensions=24)
-    monkeypatch.setattr(embedding, "current", lambda: embedder)
-    return embedder
-
-
-@pytest.fixture
-def served(monkeypatch):
-    """Grows by one for each call that a mirror serves."""
-    calls, start = [], source.Source.__init__
-    monkeypatch.setattr(source.Source, "__init__", lambda *given, **named: calls.append(start(*given, **named)))
-    return calls
-
-
-def in_database(call, *given, **named):
-    with mock.patch.object(sources, "_may_mirror", return_value=False):
-        return call(*given, **named)
-
-
-def text_number(number):
-    return f"{WORDS[number % len(WORDS)]} {number}"
-
-
-def stock(api, count, store_id=None, **labels):
-    texts = [text_number(number) for number in range(count)]
-    embed = embedding.current().embed
-    fill(store_id or api.store_id, [{"text": text, "vector": embed(text)[0], **labels} for text in texts])
-
-
-def ranked(api, query, **fields):
-    """Each hit with its score apart, since the two sources may round it differently."""
-    hits = ok(api.post("/api/v1/knowledge/search", json={"query": query, "explain": True, **fields}))["results"]
-    return [(hit | {"score": 0}, pytest.approx(hit["score"], rel=1e-4)) for hit in hits]
-
-
-def assert_alike(api, query, **fields):
-    mirrored, stored = ranked(api, query, **fields), in_database(ranked, api, query, **fields)
-    assert [(hit, score.expected) for hit, score in mirrored] == stored
-
-
-class Changes:
-    """Every way in which a memory can change, at random."""
-
-    def __init__(self, api, seed):
-        self.api, self.chance, self.numbers = api, random.Random(seed), itertools.count()
-
-    def text(self):
-        choose = self.chance.choice
-        opening, ending = choose(["", "Ana: "]), choose(["", "", "?", " ~", f"|ivy {next(self.numbers)}|oak"])
-        return f"{opening}{choose(WORDS)} {choose(WORDS)} {next(self.numbers)}{ending}"
-
-    def labels(self):
-        choose = self.chance.choice
-        tags = choose([{}, {"team": "é"}, {"team": "é", "floor": "2"}, {"team": "b"}])
-        return {"source": choose(["", "chat"]), "importance": self.chance.random(), "tags": tags}
-
-    def make_one(self):
-        api, valid = self.api, self.api.memories()
-        if len(valid) < 30:
-            return api.add(self.text(), self.chance.choice(["ana", ""]), **self.labels())
-        memory = self.chance.choice(valid)
-        path = f"/api/v1/memories/{memory['id']}"
-        changes = [
-            lambda: api.add(memory["content"], memory["identifier"], **self.labels()),
-            lambda: api.add(memory["content"], "ben", **self.labels()),
-            lambda: api.add(self.text(), "ana", resolve=True, ttl_seconds=1000),
-            lambda: api.write(self.text(), supersedes=memory["id"]),
-            lambda: ok(api.put(path, json={"content": self.text()})),
-            lambda: ok(api.put(path, json={"tags": self.labels()["tags"]})),
-            lambda: ok(api.post(f"{path}/retract")),
-            lambda: ok(api.delete(path)),
-            lambda: tables.expire(memory["id"]),
-        ]
-        return self.chance.choice(changes)()
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_after_any_changes_it_answers_as_the_database_does(api, mirrors, served, seed):
+@pytest.mark.parametrize(("seed", "row_bytes"), [(0, postings.FULL_ROW_BYTES), (1, 16), (2, 32)])
+def test_after_any_changes_it_answers_as_the_database_does(api, mirrors, served, monkeypatch, seed, row_bytes):
+    monkeypatch.setattr(postings, "FULL_ROW_BYTES", row_bytes)  # with short rows, it keeps its terms' postings
     changes = Changes(api, seed)
     filters = [{}, {}, {"identifier": "ana"}, {"identifier": ""}, {"tags": {"team": "é", "floor": "2"}}]
     options = [{}, {"rrf_k": 60}, {"min_similarity": 0.2}, {"recency_half_life_days": 30}, {"limit": 3}]
@@ -116,6 +31,38 @@ def test_after_any_changes_it_answers_as_the_database_does(api, mirrors, served,
         query = f"{changes.chance.choice(WORDS)} {changes.chance.choice([*WORDS, 'ana', '~'])}"
         assert_alike(api, query, **changes.chance.choice(filters), **changes.chance.choice(options))
         assert len(served) == before + 1
+
+
+def test_a_common_term_follows_a_text_that_goes_and_comes_back(api, mirrors, served, monkeypatch):
+    monkeypatch.setattr(postings, "FULL_ROW_BYTES", 16)
+    first = api.add("fox den")
+    for number in range(6):
+        api.add(f"fox {number}")
+    steps = [
+        lambda: None,
+        lambda: ok(api.post(f"/api/v1/memories/{first['memory_id']}/retract")),
+        lambda: api.add("fox trail"),
+        lambda: api.add("fox den", "ben"),  # with its old text key, which is now out of order
+        lambda: ok(api.delete(f"/api/v1/memories/{api.add('fox den', 'eva')['memory_id']}")),
+    ]
+
+    for step in steps:
+        step()
+        api.search("hen")  # the table moves on without the term
+        assert_alike(api, "fox")
+    assert len(served) == 2 * len(steps)
+
+
+def test_kept_postings_stay_within_their_allowance(api, mirrors, served, monkeypatch):
+    monkeypatch.setattr(postings, "FULL_ROW_BYTES", 16)
+    monkeypatch.setattr(table, "POSTING_BYTES", 1)
+    stock(api, 200)
+    api.search("tea")  # fills the mirror
+
+    for word in WORDS * 2:
+        assert_alike(api, word)
+        (mirror,) = (place.mirror for place in shelf._places.values())
+        assert 0 < sum(kept.entries.nbytes for kept in mirror.terms._kept.values()) <= mirror.table.capacity
 
 
 def test_a_hydrate_reaches_it(api, mirrors, served):
@@ -131,14 +78,17 @@ def test_a_hydrate_reaches_it(api, mirrors, served):
     assert len(served) == 3
 
 
-def test_a_memory_expires_without_any_change(api, mirrors, served):
+def test_memories_expire_one_after_another_without_any_change(api, mirrors, served):
     api.add("fox den")
     api.add("fox trail", ttl_seconds=1)
+    api.add("fox hole", ttl_seconds=2)
     api.search("fox")
-    time.sleep(1.05)
 
+    time.sleep(1.05)
+    assert "fox trail" not in contents(api.search("fox"))
+    time.sleep(1)
     assert contents(api.search("fox")) == ["fox den"]
-    assert len(served) == 2
+    assert len(served) == 3
 
 
 def test_long_texts_are_shown_whole(api, mirrors, served):
@@ -180,11 +130,11 @@ def test_a_key_that_only_writes_is_not_shown_similar_memories(api, mirrors, serv
 
 
 @pytest.mark.parametrize("fields", [{}, {"identifier": "user"}, {"identifier": "rare"}])
-def test_with_the_index_it_finds_nearly_all_of_the_exact_top_ten(api, mirrors, served, embedder, monkeypatch, fields):
-    embedder.dimensions = 384
+def test_with_the_index_it_finds_nearly_all_of_the_exact_top_ten(api, mirrors, served, windowed, monkeypatch, fields):
+    windowed.dimensions = 384
     monkeypatch.setattr(source, "FEW_ROWS", 50)
     for number in range(600):
-        embedder.place(text_number(number), 0.3 + number / 2000, near=f"query{number % 30}")
+        windowed.place(text_number(number), 0.3 + number / 2000, near=f"query{number % 30}")
     stock(api, 600, identifier="user")
     for number in range(12):
         api.add(f"rare {number}", "rare")
@@ -203,8 +153,8 @@ def test_with_the_index_it_finds_nearly_all_of_the_exact_top_ten(api, mirrors, s
     assert len(served) == 60
 
 
-def test_a_write_finds_its_near_duplicate_in_it(api, mirrors, served, embedder, monkeypatch):
-    embedder.dimensions = 384
+def test_a_write_finds_its_near_duplicate_in_it(api, mirrors, served, windowed, monkeypatch):
+    windowed.dimensions = 384
     monkeypatch.setattr(source, "FEW_ROWS", 50)
     store_id = api.new_store()
     stock(api, 400, store_id)
@@ -212,7 +162,7 @@ def test_a_write_finds_its_near_duplicate_in_it(api, mirrors, served, embedder, 
     api.search("tea", memory_store_id=store_id)
 
     for number in range(0, 400, 16):
-        embedder.place(f"again {number}", 0.99, near=f"tea {number}")
+        windowed.place(f"again {number}", 0.99, near=f"tea {number}")
         written = api.write(f"again {number}", store_id)
         assert (written["action"], written["content"]) == ("skipped", f"tea {number}")
     assert len(served) == 26

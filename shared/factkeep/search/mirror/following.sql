@@ -9,7 +9,8 @@ SELECT coalesce((
 ), 0) AS revision;
 
 -- name: rows
--- One row in all, so that it has the revision even if no memory is left. The hashes are table.py's labels.
+-- One row in all, so that it has the revision even if no memory is left. The hashes are table.py's labels,
+-- and `packed` has the order of following.py's `_SENT`.
 SELECT ({revision}) AS revision, string_agg(packed, '') AS rows, array_agg(vector) AS vectors, array_agg(tags) AS tags,
        array_agg(record) AS records
 FROM (
