@@ -33,10 +33,14 @@ class Query:
     def __init__(self, request: Search) -> None:
         self._windows = request.embedded()
         self.terms = words.query_terms(request.query or "")
+        self._outcome: tuple[Vector | None, str | None] | None = None
 
-    @functools.cached_property
     def vector(self) -> tuple[Vector | None, str | None]:
         """None if the model cannot read the text or has failed, and in that case a sentence that says so."""
+        self._outcome = self._outcome or self._awaited()  # a search that begins again must not wait again
+        return self._outcome
+
+    def _awaited(self) -> tuple[Vector | None, str | None]:
         try:
             windows = self._windows.result(_EMBEDDING_SECONDS)
         except (EmbedderUnavailableError, TimeoutError) as error:
@@ -101,7 +105,7 @@ def _ranked(tx: Transaction, ground: sources.Ground, query: Query, options: Opti
     outdated = upkeep.attend(tx, known)
     background = pool.background([space for space in known if space.active])
     lexical = matches.holders(source)
-    vector, failure = query.vector
+    vector, failure = query.vector()
     floor = options.min_similarity
     near = [each for each in (source.nearest(vector) if vector else []) if floor is None or each.similarity >= floor]
     ranks = {"vector": _ranks(near), "lexical": _ranks(lexical)}

@@ -47,7 +47,7 @@ def of_caller(caller: Caller, stores: Sequence[Store], identifier: str | None, t
         if not alike or alike[-1][0] != predicate:
             alike.append((predicate, []))
         alike[-1][1].append(store.key)
-    cases = [SQL["in_stores"].format(keys=sql.Literal(keys), visible=predicate) for predicate, keys in alike]
+    cases = (SQL["in_stores"].format(keys=sql.Literal(keys), visible=predicate) for predicate, keys in alike)
     visible = alike[0][0] if len(alike) == 1 else sql.SQL(" OR ").join([sql.SQL("FALSE"), *cases])
     tagged = [store.key for store in stores if tags and tags.items() <= (store.tags or {}).items()]
     return Scope([store.key for store in stores], visible, identifier, tags or {}, tagged)

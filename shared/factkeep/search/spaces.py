@@ -44,7 +44,7 @@ class Space:
     index_state: Literal["none", "built", "cleared"]
     index_state_at: datetime
     index_valid: bool
-    queued_count: int  # vectors that the graph does not hold yet, counted up to 1,000
+    queued_count: int  # vectors that the graph does not hold yet, counted up to 1,000; 0 for a mirror
     revision: int  # the store's latest, in search_changes
     revised_at: datetime | None
     read_at: float  # the database's clock, in seconds
