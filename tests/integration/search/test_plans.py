@@ -1,10 +1,11 @@
 """Search reads few rows of a large store, whatever the planner has been told about the tables."""
 
 import pytest
-from psycopg import sql
 
 from factkeep import database, embedding
-from factkeep.search import indexing, nearest, retrieval, upkeep
+from factkeep.access import credentials, visibility
+from factkeep.search import indexing, nearest, retrieval, sources, upkeep
+from factkeep.search.mirror import shelf
 from factkeep.search.models import SidecarSearch
 from factkeep.search.scope import Scope
 from factkeep.stores import lookup
@@ -13,10 +14,8 @@ from tests.support import tables
 from tests.support.api import ok
 from tests.support.embedders import ScriptedEmbedder
 
-pytestmark = pytest.mark.usefixtures("no_mirrors")
-
 LARGE, FEW = 3000, 30
-EVERYTHING = sql.SQL("TRUE")
+EVERYTHING = visibility._TRUE
 ROWS_READ = """
     SELECT sum(pg_stat_get_xact_tuples_returned(oid))::bigint AS count
     FROM pg_class WHERE relnamespace = 'public'::regnamespace
@@ -65,7 +64,7 @@ def rows_read(small, large):
 
 
 @pytest.mark.parametrize("analysed", ["while empty", "while small", "when large"])
-def test_no_plan_reads_the_whole_store(lone_admin, monkeypatch, analysed):
+def test_no_plan_reads_the_whole_store(lone_admin, no_mirrors, monkeypatch, analysed):
     embedder = ScriptedEmbedder(dimensions=8)
     monkeypatch.setattr(embedding, "current", lambda: embedder)
     monkeypatch.setattr(upkeep, "VECTORS_WORTH_AN_INDEX", 10 * LARGE)
@@ -91,3 +90,38 @@ def test_no_plan_reads_the_whole_store(lone_admin, monkeypatch, analysed):
     analyse("when large")
 
     assert {name: count for name, count in rows_read(small, large).items() if count > LARGE / 3} == {}
+
+
+@pytest.mark.parametrize("analysed", ["while empty", "while small", "when large"])
+def test_a_mirror_and_an_errand_read_only_what_is_new_or_sought(lone_admin, mirrors, windowed, monkeypatch, analysed):
+    monkeypatch.setattr(shelf, "_SPARE_ROWS", 2 * LARGE)
+    api = lone_admin.new_project()
+    with database.reading() as tx:
+        scope = Scope([lookup.by_id(tx, api.store_id).key], EVERYTHING)
+    query, parameters = lookup.errand(None, b"no such hash")
+    secret = {"secret_hash": credentials.fingerprint(api.key)}
+
+    def analyse(moment):
+        if analysed == moment:
+            tables.sql("ANALYZE")
+
+    def rows_read_after_a_write(text):
+        api.search("tea")
+        api.add(text)
+        with database.transaction() as tx:
+            before = tx.value(ROWS_READ)
+            assert tx.one(credentials._lookup("by_secret", query), **secret, **parameters)["found"]
+            with sources.at_a_glance(tx, sources.ready_mirror(scope), scope, {"tea": "tea"}, 10) as ground:
+                assert len(ground.source.table.first_rows) == ground.spaces[0].text_count
+            return tx.value(ROWS_READ) - before
+
+    analyse("while empty")
+    fill(api.store_id, memories(windowed, range(FEW)))
+    analyse("while small")
+    for number in range(12):  # plans made now are still in use when the store has grown
+        rows_read_after_a_write(f"early tea {number}")
+    fill(api.store_id, memories(windowed, range(FEW, LARGE)))
+    api.search("tea")
+    analyse("when large")
+
+    assert max(rows_read_after_a_write(f"late tea {number}") for number in range(12)) < 100
