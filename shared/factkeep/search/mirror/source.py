@@ -67,6 +67,8 @@ class Source:
             rows = np.flatnonzero(self._comparable)
         if len(rows) * _PICKING_COST > table.length:
             return rows, np.vecdot(table.vectors[: table.length], query)[rows]
+        if self._is_sketched:
+            rows = table.rounded.contenders(rows, query, limit)
         return rows, np.vecdot(table.vectors.take(rows, axis=0), query)
 
     def holding(self, text_keys: Sequence[int]) -> list[Candidate]:

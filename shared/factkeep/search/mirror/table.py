@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from factkeep.search.mirror.rounded import Rounded
 from factkeep.search.mirror.sketch import Sketch
 from factkeep.search.ranking import Flags, Floats, Numbers
 
@@ -49,7 +50,8 @@ def label(*words: str) -> int:
 
 
 def row_bytes(dimensions: int) -> int:
-    return 4 * dimensions + dimensions // 2 + _BOOKKEEPING_BYTES + _RECORD_BYTES + POSTING_BYTES
+    whole, rounded, sketched = 4 * dimensions, dimensions, dimensions // 2
+    return whole + rounded + sketched + _BOOKKEEPING_BYTES + _RECORD_BYTES + POSTING_BYTES
 
 
 class Table:
@@ -59,6 +61,7 @@ class Table:
         self.replaced = 0
         self.facts = np.empty(capacity, FACTS)
         self.vectors = np.empty((capacity, dimensions), np.float32)
+        self.rounded = Rounded(capacity, dimensions)
         self.sketch = Sketch(capacity, dimensions)
         self.embedded = np.empty(capacity, bool)
         self.first_rows: dict[int, int] = {}  # by memory key
@@ -94,6 +97,7 @@ class Table:
         """Of memories that it does not hold."""
         rows = slice(self.length, self.length + len(batch.facts))
         self.facts[rows], self.vectors[rows] = batch.facts, batch.vectors
+        self.rounded.put(rows, batch.vectors)
         self.sketch.add(batch.vectors)
         self.embedded[rows] = batch.facts["parts"] > 0
         self._valid[rows], self._expiries[rows] = True, batch.expiries
@@ -115,7 +119,7 @@ class Table:
     def claim_memory(self) -> None:
         """Once, so that no later call stalls while the system finds a fresh page for its few rows."""
         if not self._has_claimed:
-            self.vectors[self.length :] = 0
+            self.vectors[self.length :] = self.rounded.steps[self.length :] = 0
             self._has_claimed = True
 
     def remove(self, keys: Iterable[int]) -> None:
