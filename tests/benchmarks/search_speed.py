@@ -66,6 +66,9 @@ def timed_in_use(searches, writes, queries, texts):
     for at in range(rounds):
         take_turns(writes, texts[at::rounds], times)
         take_turns(searches, queries[at::rounds], times)
+    for name in writes:  # Factkeep's first ones fill its mirror, and are too few to show in a percentile
+        first, mean = sum(times[name][:_TURN]) / 1000, statistics.fmean(times[name])
+        note(f"{name}: the first {_TURN} took {first:.1f} s in all, and the mean of all is {mean:.1f} ms")
     return percentiles(times)
 
 

@@ -29,6 +29,13 @@ class Plan:
     retired: Memory | None = None
 
 
+def prepare(store: Store) -> None:
+    """Do the write rule's slow work now, so that no other write waits for it behind the store's lock."""
+    from factkeep.search import sources  # it loads numpy
+
+    sources.fill_for_write(store.key)
+
+
 def plan(
     tx: Transaction,
     caller: Caller,

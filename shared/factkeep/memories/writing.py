@@ -21,7 +21,7 @@ _ECHOED_FIELDS = ("content", "tags", "metadata", "source", "source_type", "sourc
 def write(caller: Caller, claim: Claim, *, resolve: bool = True, restate: bool = False) -> Written | DryRun:
     """`resolve` runs the store's write rule. `restate` lets an exact repeat renew the memory's other fields."""
     derived = Derived(claim.content)
-    store = _admitted(caller, claim, derived)
+    store = _admitted(caller, claim, derived, resolve=resolve)
     if claim.dry_run:
         with database.reading() as tx:
             plan = planning.plan(tx, caller, store, claim, derived.vectors, resolve=resolve)
@@ -44,7 +44,7 @@ def write(caller: Caller, claim: Claim, *, resolve: bool = True, restate: bool =
     return Written(**dict(memory), **dict(plan.explanation))
 
 
-def _admitted(caller: Caller, claim: Claim, derived: Derived) -> Store:
+def _admitted(caller: Caller, claim: Claim, derived: Derived, *, resolve: bool) -> Store:
     """Refuse what can be refused, and only then turn to the embedder, which an exact repeat does not need."""
     store, holds_text = lookup.permitted_by(claim.errand(), caller, Action.CREATE_MEMORY)
     twin = None
@@ -57,6 +57,8 @@ def _admitted(caller: Caller, claim: Claim, derived: Derived) -> Store:
     thresholds.effective(store, claim)
     if twin is None:
         derived.prepare()
+        if resolve and claim.supersedes is None:
+            planning.prepare(store)
     return store
 
 

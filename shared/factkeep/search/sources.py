@@ -5,6 +5,7 @@ from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import NamedTuple
 
+from factkeep import database
 from factkeep.access import visibility
 from factkeep.database import Transaction
 from factkeep.search import keywords, pool, spaces, words
@@ -61,6 +62,15 @@ def in_transaction(tx: Transaction, scope: Scope, terms: Mapping[str, str], coun
         yield Ground(known, keywords.of(known, terms), source or pool.Source(tx, scope, known, count))
 
 
+def fill_for_write(store_key: int) -> None:
+    """For before the store's lock, under which a mirror is filled only in small steps."""
+    if mirror := shelf.worth_filling(store_key):
+        with database.reading() as tx:
+            known = spaces.for_mirror(tx, mirror.position, {})
+            if _is_one_active(known):
+                shelf.fill(tx, known[0])
+
+
 @contextmanager
 def for_write(tx: Transaction, scope: Scope, count: int) -> Iterator[tuple[Sequence[Space], Source]]:
     """`tx` must see one moment throughout, or hold the store's lock."""
@@ -75,9 +85,13 @@ def for_write(tx: Transaction, scope: Scope, count: int) -> Iterator[tuple[Seque
 def _mirrored(
     tx: Transaction, scope: Scope, known: Sequence[Space], count: int, *, for_write: bool
 ) -> Iterator[mirrored.Source | None]:
-    usable = _may_mirror(scope) and len(known) == 1 and known[0].active
+    usable = _may_mirror(scope) and _is_one_active(known)
     with shelf.lent(tx, known[0], may_linger=not for_write) if usable else nullcontext() as table:
         yield mirrored.Source(tx, scope, known[0], table, count, thorough=not for_write) if table else None
+
+
+def _is_one_active(known: Sequence[Space]) -> bool:
+    return len(known) == 1 and known[0].active
 
 
 def _may_mirror(scope: Scope) -> bool:

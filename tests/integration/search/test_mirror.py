@@ -183,13 +183,22 @@ def test_it_is_filled_in_steps_while_the_database_answers(api, mirrors, served, 
     assert served
 
 
-def test_a_write_takes_only_a_small_step(api, mirrors, served):
-    stock(api, shelf.SMALL_STEP * 3 // 2)
+def test_a_write_takes_its_large_steps_before_the_stores_lock(api, mirrors, served, windowed, monkeypatch):
+    windowed.place("fox  den", 0.99, near="fox den")
+    stock(api, 4 * shelf.SMALL_STEP)
+    steps, batch = [], following._batch
 
+    def watched(rows, read):
+        is_free = tables.sql("SELECT key FROM stores WHERE id = %(id)s FOR NO KEY UPDATE SKIP LOCKED", id=api.store_id)
+        steps.append((len(rows), "free" if is_free else "locked"))
+        return batch(rows, read)
+
+    monkeypatch.setattr(following, "_batch", watched)
     api.add("fox den", resolve=True)
     assert not served
-    api.add("fox hole", resolve=True)
+    assert api.add("fox  den", resolve=True)["action"] == "skipped"
     assert served
+    assert steps == [(shelf.SMALL_STEP, "locked"), (3 * shelf.SMALL_STEP + 1, "free")]
 
 
 def test_only_a_store_that_keeps_being_called_gets_one(api, empty_shelf, served):

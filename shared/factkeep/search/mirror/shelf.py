@@ -45,18 +45,38 @@ def ready(store_key: int) -> Mirror | None:
     return mirror if mirror and mirror.is_full else None
 
 
+def worth_filling(store_key: int) -> Mirror | None:
+    """The store's mirror if it is unfinished and the store is busy."""
+    place = _places.get(store_key)
+    mirror = place.mirror if place and not place.lock.locked() else None
+    return mirror if place and mirror and not mirror.is_full and _is_busy(place) else None
+
+
+def fill(tx: Transaction, space: Space) -> None:
+    """A large step for a mirror that has been begun. It does not count as a call."""
+    with _taken(space) as place:
+        if place and place.mirror:
+            _stepped(tx, space, place, following.STEP_ROWS)
+
+
 @contextlib.contextmanager
 def lent(tx: Transaction, space: Space, *, may_linger: bool) -> Iterator[Table | None]:
     """The store as it was when `space` was read, unless its mirror is not full yet, does not fit, or is in use.
 
     Only a call that `may_linger` fills in large steps. The transaction must not have changed any memory.
     """
+    with _taken(space) as place:
+        yield _current(tx, space, place, may_linger) if place else None
+
+
+@contextlib.contextmanager
+def _taken(space: Space) -> Iterator[_Place | None]:
     place = _place_of(space)
     if place is None or not place.lock.acquire(blocking=False):
         yield None
         return
     try:
-        yield _current(tx, space, place, may_linger)
+        yield None if _is_ahead(place, space) else place
     finally:
         place.lock.release()
 
@@ -82,22 +102,25 @@ def _is_ahead(place: _Place, space: Space) -> bool:
 
 def _is_busy(place: _Place) -> bool:
     seconds_allowed = BUSY_CALLS * _ROWS_PER_CALL_A_SECOND / max(place.rows_needed, 1)
-    return len(place.calls) == BUSY_CALLS and place.calls[-1] - place.calls[0] < seconds_allowed
+    calls = tuple(place.calls)  # another thread may have the place
+    return len(calls) == BUSY_CALLS and calls[-1] - calls[0] < seconds_allowed
 
 
 def _current(tx: Transaction, space: Space, place: _Place, may_linger: bool) -> Table | None:
-    if _is_ahead(place, space):
-        return None
     place.calls.append(place.used_at)
     place.rows_needed = max(place.rows_needed, space.vector_count, space.text_count)
     busy = _is_busy(place)
     if place.mirror is None and not busy:
         return None
+    return _stepped(tx, space, place, following.STEP_ROWS if busy and may_linger else SMALL_STEP)
+
+
+def _stepped(tx: Transaction, space: Space, place: _Place, most: int) -> Table | None:
     # Off the shelf until the step has succeeded, so that a failure leaves nothing half changed.
     mirror, place.mirror = place.mirror, None
     try:
         if mirror := mirror or _new_mirror(tx, space, place):
-            complete = mirror.catch_up(tx, space, following.STEP_ROWS if busy and may_linger else SMALL_STEP)
+            complete = mirror.catch_up(tx, space, most)
             place.mirror = mirror
             return mirror.table if complete else None
     except SpentError as spent:
